@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.21)
+
+file(STRINGS include/gridfit/core/version.hpp version_lines REGEX "define GRIDFIT_VERSION_")
+string(REGEX MATCHALL "[0-9]+" version_numbers "${version_lines}")
+list(JOIN version_numbers "." version)
+
+include(cmake/ChooseCompiler.cmake)
+project(gridfit VERSION ${version} LANGUAGES CXX
+        DESCRIPTION "Grid sizes for HIP launches, and what the wrong one costs")
+
+include(GNUInstallDirs)
+include(cmake/Options.cmake)
+include(cmake/Targets.cmake)
+include(cmake/gridfit-platform.cmake)
+gridfit_enable_platform()
+
+add_subdirectory(src/core)
+add_subdirectory(src/platform)
+add_subdirectory(src/hip)
+add_subdirectory(kernels)
+
+if(GRIDFIT_BUILD_TOOLS OR GRIDFIT_BUILD_BENCHMARKS)
+  add_subdirectory(src/protocol)
+endif()
+if(GRIDFIT_BUILD_TOOLS)
+  add_subdirectory(src)
+endif()
+if(GRIDFIT_BUILD_BENCHMARKS)
+  add_subdirectory(bench)
+  add_subdirectory(examples)
+endif()
+if(GRIDFIT_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(GRIDFIT_INSTALL)
+  include(cmake/Install.cmake)
+endif()

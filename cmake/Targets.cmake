@@ -1,0 +1,29 @@
+# hipcc would compile every .cpp file as HIP. Only gridfit_target_hip_sources asks for that.
+if(CMAKE_CXX_COMPILER MATCHES "hipcc")
+  list(PREPEND CMAKE_CXX_COMPILER_LAUNCHER env HIP_COMPILE_CXX_AS_HIP=0)
+endif()
+
+# Adds gridfit::<name>, a library that users link. Its target is gridfit_<name>.
+function(gridfit_add_public_library name)
+  add_library(gridfit_${name} ${ARGN})
+  add_library(gridfit::${name} ALIAS gridfit_${name})
+  set_target_properties(gridfit_${name} PROPERTIES EXPORT_NAME ${name})
+  if(NOT "INTERFACE" IN_LIST ARGN)
+    set_target_properties(gridfit_${name} PROPERTIES
+      POSITION_INDEPENDENT_CODE ON
+      VERSION ${PROJECT_VERSION}
+      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  endif()
+  if(GRIDFIT_INSTALL)
+    install(TARGETS gridfit_${name} EXPORT gridfit-targets)
+  endif()
+endfunction()
+
+# Gives gridfit::<name> the headers in `directory`, installed under `destination`.
+function(gridfit_public_headers name scope directory destination)
+  target_include_directories(gridfit_${name} ${scope}
+    $<BUILD_INTERFACE:${directory}> $<INSTALL_INTERFACE:${destination}>)
+  if(GRIDFIT_INSTALL)
+    install(DIRECTORY ${directory}/ DESTINATION ${destination})
+  endif()
+endfunction()

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <gridfit/core/architecture.hpp>
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gridfit {
+
+/// A GPU, or a partition of one, as plain values.
+struct Device {
+  std::string name;
+  std::string arch;
+  std::uint32_t cus = 0;  ///< Real CUs, never RDNA WGPs.
+  std::uint32_t wave_size = 64;
+  std::uint32_t threads_per_cu = 2048;
+  std::uint32_t lds_per_block = 65536;
+  const Architecture* architecture = nullptr;  ///< Null where `arch` is not in the table.
+};
+
+/// An unpartitioned AMD product. Zero means none, or not known.
+struct Product {
+  std::string_view name;
+  std::string_view arch;
+  std::uint32_t cus;
+  std::uint32_t l2_mib;
+  std::uint32_t infinity_cache_mib;
+};
+
+const std::vector<Product>& products();
+
+/// Finds "mi300x", "rx7900xt" or "Radeon RX 7900 XT". An unknown name is an Error.
+const Product& product(std::string_view name);
+
+Device device_named(std::string_view product_name);
+Device device_with(std::string_view arch, std::int64_t cus);
+
+/// How many CUs each of HIP's "multiprocessors" holds: two on RDNA, where HIP counts WGPs, unless
+/// GPU_ENABLE_WGP_MODE turns that off.
+std::uint32_t cus_per_multiprocessor(std::string_view arch);
+
+}  // namespace gridfit

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace gridfit {
+
+/// What gridfit throws, in every build type. The message names the value and the limit.
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace gridfit

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <gridfit/core/device.hpp>
+#include <gridfit/core/launch.hpp>
+#include <gridfit/core/policy.hpp>
+#include <gridfit/core/work.hpp>
+
+#include <cstdint>
+
+namespace gridfit {
+
+/// What the runtime reports about a kernel.
+struct KernelLimits {
+  std::uint32_t max_block = largest_block;  ///< Its launch bound.
+  std::uint32_t vgprs = 0;                  ///< AGPRs included.
+  std::uint32_t static_lds = 0;
+
+  friend constexpr bool operator==(const KernelLimits& a, const KernelLimits& b) {
+    return a.max_block == b.max_block && a.vgprs == b.vgprs && a.static_lds == b.static_lds;
+  }
+};
+
+/// What the environment or a profile asks for in place of the policy.
+struct Override {
+  Cap cap;
+  CapSource source = CapSource::environment;
+  std::uint32_t block = 0;  ///< Taken only where the policy allows any block.
+};
+
+/// Chooses a launch. A pure function: it reads no environment and calls no HIP.
+Launch plan(const Device& device, Work work, const Policy& policy = {},
+            const KernelLimits& kernel = {}, const Override& outside = {});
+
+}  // namespace gridfit

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <gridfit/core/work.hpp>
+
+#include <cstdint>
+#include <optional>
+
+namespace gridfit {
+
+/// What is known about a count from the values that kernels have reported.
+struct CountHistory {
+  bool seen = false;
+  std::uint64_t level = 0;           ///< The recent peak, decaying.
+  std::uint64_t distrust_until = 0;  ///< No guess is made before this launch.
+};
+
+/// Takes in the `peak` count reported since the last call, at launch number `launch`. Counts up to
+/// `floor` fit the smallest learned grid, so missing them costs nothing.
+CountHistory learn(CountHistory history, std::uint64_t peak, std::uint64_t launch,
+                   std::uint64_t floor);
+
+/// The count to size launch number `launch` for. Empty: use the cap.
+std::optional<std::uint64_t> predict(const CountHistory& history, std::uint64_t launch);
+
+namespace detail {
+
+// A report is one 64-bit word, so that it cannot tear: a ticket above a saturated count.
+inline constexpr int report_count_bits = 40;
+inline constexpr std::uint64_t largest_reported_count = (std::uint64_t{1} << report_count_bits) - 1;
+
+GRIDFIT_HOST_DEVICE constexpr std::uint64_t encode_report(std::uint32_t ticket, std::uint64_t n) {
+  return std::uint64_t{ticket} << report_count_bits |
+         (n < largest_reported_count ? n : largest_reported_count);
+}
+
+}  // namespace detail
+}  // namespace gridfit

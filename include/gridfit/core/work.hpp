@@ -1,0 +1,116 @@
+#pragma once
+
+#include <gridfit/core/compiler.hpp>
+
+#include <cstdint>
+#include <type_traits>
+
+namespace gridfit {
+
+namespace detail {
+
+template <class T>
+using IfInteger = std::enable_if_t<std::is_integral_v<T> && !std::is_same_v<T, bool>, int>;
+
+[[noreturn]] void reject_negative_count(std::int64_t count);
+
+/// A negative count is an Error on the host, and 0 on a GPU, which cannot throw.
+template <class Integer>
+GRIDFIT_HOST_DEVICE constexpr std::uint64_t to_count(Integer count) {
+  if constexpr (std::is_signed_v<Integer>) {
+    if (count < 0) {
+#if GRIDFIT_GPU_PASS
+      return 0;
+#else
+      reject_negative_count(count);
+#endif
+    }
+  }
+  return static_cast<std::uint64_t>(count);
+}
+
+inline constexpr std::uint64_t no_guess = ~std::uint64_t{0};
+
+}  // namespace detail
+
+/// A number of items, as a kernel argument: a host value, or a value in device memory.
+struct Count {
+  enum class Storage : std::uint8_t { host, int32, uint32, int64, uint64 };
+
+  Count() = default;
+
+  template <class Integer, detail::IfInteger<Integer> = 0>
+  GRIDFIT_HOST_DEVICE constexpr Count(Integer n) : capacity(detail::to_count(n)) {}
+
+  /// The same count, with its grid sized for `guess` items.
+  template <class Integer, detail::IfInteger<Integer> = 0>
+  constexpr Count expect(Integer n) const {
+    Count result = *this;
+    result.guess = detail::to_count(n);
+    return result;
+  }
+
+  std::uint64_t capacity = 0;  ///< For a host count, the count itself.
+  const void* address = nullptr;
+  std::uint64_t guess = detail::no_guess;
+  std::uint64_t* report_slot = nullptr;  ///< Where a LearnedCount wants the value.
+  std::uint32_t report_ticket = 0;
+  Storage storage = Storage::host;
+};
+
+/// A count that only the device knows. Kernels read it as at least 0 and at most `capacity`.
+template <class Stored, class Integer, detail::IfInteger<Stored> = 0>
+constexpr Count on_device(const Stored* count, Integer capacity) {
+  static_assert(sizeof(Stored) == 4 || sizeof(Stored) == 8, "a count has 32 or 64 bits");
+  using Storage = Count::Storage;
+  Count result(capacity);
+  result.address = count;
+  if constexpr (sizeof(Stored) == 4) {
+    result.storage = std::is_signed_v<Stored> ? Storage::int32 : Storage::uint32;
+  } else {
+    result.storage = std::is_signed_v<Stored> ? Storage::int64 : Storage::uint64;
+  }
+  return result;
+}
+
+/// What the host knows about the number of items in a launch. Default: nothing.
+struct Work {
+  enum class Kind : std::uint8_t { exact, at_most, unknown };
+
+  constexpr Work() = default;
+
+  constexpr Work(const Count& count)
+      : items(count.capacity),
+        guess(count.guess),
+        kind(count.storage == Count::Storage::host ? Kind::exact : Kind::at_most),
+        learned(count.report_slot != nullptr) {}
+
+  template <class Integer, detail::IfInteger<Integer> = 0>
+  constexpr Work(Integer n) : items(detail::to_count(n)), kind(Kind::exact) {}
+
+  /// Sizes the grid for a guess. A kernel that strides is right whatever the count turns out to be.
+  template <class Integer, detail::IfInteger<Integer> = 0>
+  constexpr Work expect(Integer n) const {
+    Work result = *this;
+    result.guess = detail::to_count(n);
+    return result;
+  }
+
+  constexpr bool has_guess() const { return kind != Kind::exact && guess != detail::no_guess; }
+
+  std::uint64_t items = 0;  ///< The count or the capacity.
+  std::uint64_t guess = detail::no_guess;
+  Kind kind = Kind::unknown;
+  bool learned = false;  ///< A learned guess still gets a block per CU.
+};
+
+inline constexpr Work unknown{};
+
+template <class Integer, detail::IfInteger<Integer> = 0>
+constexpr Work at_most(Integer capacity) {
+  Work work(capacity);
+  work.kind = Work::Kind::at_most;
+  return work;
+}
+
+}  // namespace gridfit

@@ -1,0 +1,82 @@
+#include <gridfit/core/device.hpp>
+#include <gridfit/core/error.hpp>
+
+#include "names.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <cstdlib>
+
+namespace gridfit {
+namespace {
+
+constexpr std::int64_t most_cus = 65535;
+
+/// "AMD Radeon RX 7900 XT", "rx7900xt" and "7900xt" all become "7900xt".
+std::string product_key(std::string_view name) {
+  std::string key = detail::lowercase(name);
+  key.erase(
+      std::remove_if(key.begin(), key.end(), [](unsigned char c) { return !std::isalnum(c); }),
+      key.end());
+  for (const std::string_view brand : {"amd", "instinct", "radeon", "ai", "pro", "rx"}) {
+    if (key.rfind(brand, 0) == 0) key.erase(0, brand.size());
+  }
+  return key;
+}
+
+/// Reads the variable as the HIP runtime reads its flags.
+bool wgp_mode_enabled() {
+  const char* value = std::getenv("GPU_ENABLE_WGP_MODE");
+  return value == nullptr || std::string_view(value) == "true" ||
+         std::strtol(value, nullptr, 10) != 0;
+}
+
+bool has_wgps(std::string_view name) {
+  if (const Architecture* arch = find_architecture(name)) return arch->has_wgps();
+  // A Radeon newer than the table.
+  const std::string_view generation = name.substr(0, 6);
+  return name.size() == 7 && generation >= "gfx100" && generation < "gfx125";
+}
+
+}  // namespace
+
+const Product& product(std::string_view name) {
+  const std::string wanted = product_key(name);
+  std::vector<std::string> keys;
+  for (const Product& known : products()) {
+    keys.push_back(product_key(known.name));
+    if (keys.back() == wanted) return known;
+  }
+  throw Error("unknown device '" + std::string(name) + "'; the nearest is '" +
+              std::string(product(detail::nearest(wanted, keys)).name) +
+              "', and `gridfit devices --all` lists them");
+}
+
+Device device_with(std::string_view arch, std::int64_t cus) {
+  const Architecture& rules = architecture(arch);
+  if (cus < 1 || cus > most_cus) {
+    throw Error("a device of " + std::to_string(cus) + " CUs is not possible: it needs 1 to " +
+                std::to_string(most_cus));
+  }
+  Device device;
+  device.name = device.arch = rules.name;
+  device.cus = static_cast<std::uint32_t>(cus);
+  device.wave_size = rules.wave_size();
+  device.threads_per_cu = rules.simds_per_cu * rules.slots_per_simd * rules.wave_size();
+  device.lds_per_block = rules.lds_per_cu;
+  device.architecture = &rules;
+  return device;
+}
+
+Device device_named(std::string_view product_name) {
+  const Product& found = product(product_name);
+  Device device = device_with(found.arch, found.cus);
+  device.name = found.name;
+  return device;
+}
+
+std::uint32_t cus_per_multiprocessor(std::string_view arch) {
+  return has_wgps(architecture_name(arch)) && wgp_mode_enabled() ? 2 : 1;
+}
+
+}  // namespace gridfit
