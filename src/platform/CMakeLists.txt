@@ -1,0 +1,24 @@
+# gridfit::platform supplies <hip/hip_runtime.h>. Ours is installed apart, so that it can never hide
+# a real ROCm's.
+set(header_destination ${CMAKE_INSTALL_INCLUDEDIR}/gridfit/${GRIDFIT_PLATFORM})
+set(headers ${CMAKE_CURRENT_SOURCE_DIR}/${GRIDFIT_PLATFORM}/include)
+
+if(GRIDFIT_PLATFORM STREQUAL "amd")
+  gridfit_add_public_library(platform INTERFACE)
+  target_link_libraries(gridfit_platform INTERFACE hip::host)
+elseif(GRIDFIT_PLATFORM STREQUAL "nvidia")
+  gridfit_add_public_library(platform INTERFACE)
+  gridfit_public_headers(platform INTERFACE ${headers} ${header_destination})
+  if(BUILD_SHARED_LIBS)
+    target_link_libraries(gridfit_platform INTERFACE CUDA::cudart)
+  else()
+    target_link_libraries(gridfit_platform INTERFACE CUDA::cudart_static)
+  endif()
+else()
+  gridfit_add_public_library(platform
+    cpu/block.cpp cpu/devices.cpp cpu/errors.cpp cpu/events.cpp cpu/graphs.cpp cpu/grid.cpp
+    cpu/kernels.cpp cpu/memory.cpp cpu/queues.cpp cpu/streams.cpp)
+  gridfit_public_headers(platform PUBLIC ${headers} ${header_destination})
+  target_compile_definitions(gridfit_platform PUBLIC GRIDFIT_PLATFORM_CPU=1)
+  target_link_libraries(gridfit_platform PRIVATE gridfit::core Boost::context Threads::Threads)
+endif()

@@ -1,0 +1,153 @@
+#include "devices.hpp"
+
+#include <gridfit/core/device.hpp>
+#include <gridfit/core/error.hpp>
+
+#include "errors.hpp"
+
+#include <unistd.h>
+
+#include <charconv>
+#include <cstdlib>
+#include <limits>
+#include <mutex>
+#include <set>
+#include <sstream>
+
+namespace gridfit::cpu {
+namespace {
+
+thread_local int current_device = 0;
+
+std::uint64_t parse_number(std::string_view text, std::string_view origin) {
+  std::uint64_t number = 0;
+  const char* const end = text.data() + text.size();
+  const auto [stop, status] = std::from_chars(text.data(), end, number);
+  if (stop != end || status != std::errc()) {
+    throw Error(std::string(origin) + ": '" + std::string(text) + "' is not a whole number");
+  }
+  return number;
+}
+
+std::uint64_t number_from(const char* variable, std::uint64_t fallback) {
+  const char* text = std::getenv(variable);
+  return text == nullptr || *text == '\0' ? fallback : parse_number(text, variable);
+}
+
+/// "mi300x", or "gfx942:20" for a partition or any other count of CUs.
+Device parse_device(const std::string& text) {
+  const std::size_t colon = text.find(':');
+  if (colon == std::string::npos) return device_named(text);
+  const std::uint64_t cus = parse_number(text.substr(colon + 1), "the CUs in GRIDFIT_CPU_DEVICES");
+  return device_with(text.substr(0, colon), static_cast<std::int64_t>(cus));
+}
+
+/// Answers as ROCm 6.4 does, misleading fields included.
+hipDeviceProp_t properties_of(const Device& device, std::size_t memory) {
+  const auto cus_each = static_cast<int>(cus_per_multiprocessor(device.arch));
+  const bool has_features = device.architecture->family == Family::cdna;
+  hipDeviceProp_t properties{};
+  device.name.copy(properties.name, sizeof properties.name - 1);
+  (device.arch + (has_features ? ":sramecc+:xnack-" : ""))
+      .copy(properties.gcnArchName, sizeof properties.gcnArchName - 1);
+  properties.totalGlobalMem = memory;
+  properties.sharedMemPerBlock = device.lds_per_block;
+  properties.warpSize = static_cast<int>(device.wave_size);
+  properties.maxThreadsPerBlock = 1024;
+  properties.maxGridSize[0] = std::numeric_limits<int>::max();
+  properties.maxGridSize[1] = properties.maxGridSize[2] = 65536;
+  properties.multiProcessorCount = (static_cast<int>(device.cus) + cus_each - 1) / cus_each;
+  properties.maxThreadsPerMultiProcessor = static_cast<int>(device.threads_per_cu) * cus_each;
+  properties.maxBlocksPerMultiProcessor = properties.maxThreadsPerMultiProcessor / 1024;
+  properties.l2CacheSize = 4 << 20;
+  return properties;
+}
+
+Machine read_machine() {
+  Machine read;
+  try {
+    const auto physical = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * getpagesize());
+    // Device memory is host memory here, and tests keep host copies beside it.
+    read.memory = number_from("GRIDFIT_CPU_MEMORY_MIB", physical / 2 >> 20) << 20;
+    read.seed = number_from("GRIDFIT_CPU_SEED", 0);
+    const char* names = std::getenv("GRIDFIT_CPU_DEVICES");
+    std::istringstream list(names == nullptr || *names == '\0' ? "mi300x" : names);
+    for (std::string name; std::getline(list, name, ',');) {
+      read.devices.push_back(properties_of(parse_device(name), read.memory));
+    }
+  } catch (const Error& error) {
+    read.devices.clear();
+    read.problem = std::string("in the GRIDFIT_CPU_* variables: ") + error.what();
+  }
+  return read;
+}
+
+hipError_t check_ordinal(int ordinal) {
+  const Machine& all = machine();
+  if (all.devices.empty()) return fail(hipErrorNoDevice, all.problem);
+  if (static_cast<std::size_t>(ordinal) < all.devices.size()) return hipSuccess;
+  return fail(hipErrorInvalidDevice, "there is no device " + std::to_string(ordinal));
+}
+
+}  // namespace
+
+const Machine& machine() {
+  static const auto* const read = new Machine(read_machine());
+  return *read;
+}
+
+hipError_t current_ordinal(int& ordinal) {
+  ordinal = current_device;
+  return check_ordinal(ordinal);
+}
+
+}  // namespace gridfit::cpu
+
+using namespace gridfit::cpu;
+
+hipError_t hipGetDeviceCount(int* count) {
+  *count = static_cast<int>(machine().devices.size());
+  return check_ordinal(0);
+}
+
+hipError_t hipGetDevice(int* device) { return current_ordinal(*device); }
+
+hipError_t hipSetDevice(int device) {
+  if (const hipError_t error = check_ordinal(device)) return error;
+  current_device = device;
+  return hipSuccess;
+}
+
+hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int device) {
+  if (const hipError_t error = check_ordinal(device)) return error;
+  *properties = machine().devices[device];
+  return hipSuccess;
+}
+
+hipError_t hipRuntimeGetVersion(int* version) {
+  *version = 0;
+  return hipSuccess;
+}
+
+/// Devices of one architecture are taken to be linked, and others not.
+hipError_t hipDeviceCanAccessPeer(int* can_access, int device, int peer) {
+  if (const hipError_t error = check_ordinal(device)) return error;
+  if (const hipError_t error = check_ordinal(peer)) return error;
+  const auto& devices = machine().devices;
+  *can_access = static_cast<int>(device != peer && std::string_view(devices[device].gcnArchName) ==
+                                                       devices[peer].gcnArchName);
+  return hipSuccess;
+}
+
+hipError_t hipDeviceEnablePeerAccess(int peer, unsigned) {
+  int can_access = 0;
+  if (const hipError_t error = hipDeviceCanAccessPeer(&can_access, current_device, peer)) {
+    return error;
+  }
+  if (can_access == 0) return fail(hipErrorInvalidDevice, "these devices are not peers");
+  static std::mutex mutex;
+  static std::set<std::pair<int, int>> enabled;
+  const std::lock_guard lock(mutex);
+  if (enabled.emplace(current_device, peer).second) return hipSuccess;
+  return fail(hipErrorPeerAccessAlreadyEnabled, "peer access is already enabled");
+}

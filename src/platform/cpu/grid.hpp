@@ -1,0 +1,18 @@
+#pragma once
+
+#include <hip/hip_runtime.h>
+
+#include <stdexcept>
+
+namespace gridfit::cpu {
+
+/// A kernel did something that would hang or corrupt on a GPU.
+class KernelFailure : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Runs every block of a dispatch, spread over all cores. One call at a time.
+void run_grid(const Dispatch& dispatch, int wave_size);
+
+}  // namespace gridfit::cpu

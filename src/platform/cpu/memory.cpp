@@ -1,0 +1,129 @@
+#include "devices.hpp"
+#include "errors.hpp"
+#include "queues.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+
+namespace gridfit::cpu {
+namespace {
+
+constexpr std::size_t alignment = 256;
+// New memory holds garbage on a GPU. Large arrays are left untouched past this, to cost no RAM.
+constexpr std::size_t poisoned_bytes = 1 << 20;
+constexpr int poison = 0xa5;
+
+/// Guarded by the lock that a Queues holds.
+struct Allocations {
+  std::map<const char*, std::size_t, std::greater<>> sizes;
+  std::size_t total = 0;
+
+  /// The bytes from `address` to the end of its allocation; empty for pageable host memory.
+  std::optional<std::size_t> room_at(const void* address) const {
+    const auto* const byte = static_cast<const char*>(address);
+    const auto found = sizes.lower_bound(byte);
+    if (found == sizes.end() || byte >= found->first + found->second) return std::nullopt;
+    return found->first + found->second - byte;
+  }
+};
+
+Allocations& allocations() {
+  static auto* const all = new Allocations;
+  return *all;
+}
+
+hipError_t allocate(void** pointer, std::size_t bytes) {
+  Queues queues;
+  int device = 0;
+  *pointer = nullptr;
+  if (const hipError_t error = current_ordinal(device)) return error;
+  if (const hipError_t error = queues.refuse_during_capture("allocating")) return error;
+  if (bytes == 0) return hipSuccess;
+  Allocations& all = allocations();
+  if (bytes > machine().memory - all.total || posix_memalign(pointer, alignment, bytes) != 0) {
+    return fail(hipErrorOutOfMemory, "out of memory");
+  }
+  std::memset(*pointer, poison, std::min(bytes, poisoned_bytes));
+  all.sizes[static_cast<char*>(*pointer)] = bytes;
+  all.total += bytes;
+  return hipSuccess;
+}
+
+hipError_t release(void* pointer) {
+  if (pointer == nullptr) return hipSuccess;
+  Queues queues;
+  if (const hipError_t error = queues.refuse_during_capture("freeing")) return error;
+  const auto found = allocations().sizes.find(static_cast<char*>(pointer));
+  if (found == allocations().sizes.end()) return fail(hipErrorInvalidValue, "not an allocation");
+  hipError_t status = hipSuccess;
+  for (std::size_t device = 0; device < machine().devices.size(); ++device) {
+    if (const hipError_t error = queues.wait_for_device(static_cast<int>(device))) status = error;
+  }
+  allocations().total -= found->second;
+  allocations().sizes.erase(found);
+  std::free(pointer);
+  return status;
+}
+
+hipError_t check_range(const void* address, std::size_t bytes) {
+  if (address != nullptr && allocations().room_at(address).value_or(bytes) >= bytes) {
+    return hipSuccess;
+  }
+  return fail(hipErrorInvalidValue, "the range is null or runs past the end of its allocation");
+}
+
+hipError_t submit_copy(Queues& queues, void* to, const void* from, std::size_t bytes,
+                       hipStream_t stream, bool returns_early) {
+  if (bytes == 0) return hipSuccess;
+  if (const hipError_t error = check_range(to, bytes)) return error;
+  if (const hipError_t error = check_range(from, bytes)) return error;
+  if (!returns_early || allocations().room_at(from)) {
+    return queues.submit(stream, {[=] { std::memmove(to, from, bytes); }, {}});
+  }
+  // Pageable memory is staged before the call returns, so the caller may reuse it.
+  std::string staged(static_cast<const char*>(from), bytes);
+  auto copy = [to, staged = std::move(staged)] {
+    staged.copy(static_cast<char*>(to), staged.size());
+  };
+  return queues.submit(stream, {std::move(copy), {}});
+}
+
+}  // namespace
+}  // namespace gridfit::cpu
+
+using namespace gridfit::cpu;
+
+hipError_t hipMalloc(void** pointer, std::size_t bytes) { return allocate(pointer, bytes); }
+hipError_t hipMallocManaged(void** pointer, std::size_t bytes) { return allocate(pointer, bytes); }
+hipError_t hipHostMalloc(void** pointer, std::size_t bytes, unsigned) {
+  return allocate(pointer, bytes);
+}
+
+hipError_t hipFree(void* pointer) { return release(pointer); }
+hipError_t hipHostFree(void* pointer) { return release(pointer); }
+
+hipError_t hipMemcpy(void* to, const void* from, std::size_t bytes, hipMemcpyKind) {
+  Queues queues;
+  if (const hipError_t error = queues.refuse_during_capture("hipMemcpy")) return error;
+  if (const hipError_t error = submit_copy(queues, to, from, bytes, nullptr, false)) return error;
+  return queues.wait_for_stream(nullptr);
+}
+
+hipError_t hipMemcpyAsync(void* to, const void* from, std::size_t bytes, hipMemcpyKind,
+                          hipStream_t stream) {
+  Queues queues;
+  return submit_copy(queues, to, from, bytes, stream, true);
+}
+
+/// As on a GPU, this does not make the host wait.
+hipError_t hipMemset(void* to, int value, std::size_t bytes) {
+  return hipMemsetAsync(to, value, bytes, nullptr);
+}
+
+hipError_t hipMemsetAsync(void* to, int value, std::size_t bytes, hipStream_t stream) {
+  if (bytes == 0) return hipSuccess;
+  Queues queues;
+  if (const hipError_t error = check_range(to, bytes)) return error;
+  return queues.submit(stream, {[=] { std::memset(to, value, bytes); }, {}});
+}

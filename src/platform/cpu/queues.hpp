@@ -1,0 +1,80 @@
+#pragma once
+
+// Work is queued, and runs only when something waits for it. So a program that forgets to
+// synchronise sees stale data every time, not just on a bad day.
+
+#include <hip/hip_runtime.h>
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace gridfit::cpu {
+
+struct Queue;
+
+/// The point in a queue after its first `tasks` tasks.
+struct Mark {
+  std::shared_ptr<Queue> queue;
+  std::uint64_t tasks = 0;
+};
+
+using Action = std::function<void()>;
+
+struct Task {
+  Action action;
+  std::vector<Mark> after;
+};
+
+struct Capture {
+  std::vector<Action> actions;
+  bool invalidated = false;
+};
+
+struct Queue : std::enable_shared_from_this<Queue> {
+  Mark end() { return {shared_from_this(), finished + pending.size()}; }
+
+  int device = 0;
+  bool is_null_stream = false;
+  bool orders_with_null_stream = true;
+  std::vector<std::uint32_t> cu_mask;
+  std::deque<Task> pending;
+  std::uint64_t finished = 0;
+  std::optional<Capture> capture;
+};
+
+/// Every stream of the process. An instance holds the runtime's one lock.
+class Queues {
+ public:
+  Queues();
+
+  hipError_t create(hipStream_t& stream, unsigned flags, std::vector<std::uint32_t> cu_mask);
+  hipError_t destroy(hipStream_t stream);
+  hipError_t find(hipStream_t stream, Queue*& queue);
+
+  hipError_t submit(hipStream_t stream, Task task);
+
+  /// Runs what `mark` depends on, and nothing else. Reports a kernel that failed meanwhile.
+  hipError_t wait_for(const Mark& mark);
+  hipError_t wait_for_stream(hipStream_t stream);
+  hipError_t wait_for_device(int device);
+
+  /// For calls that allocate or synchronise: during a capture they fail and invalidate it.
+  hipError_t refuse_during_capture(const char* action);
+
+ private:
+  struct State;
+
+  void run_until(const Mark& mark);
+
+  State& state_;
+  std::lock_guard<std::mutex> lock_;
+};
+
+}  // namespace gridfit::cpu

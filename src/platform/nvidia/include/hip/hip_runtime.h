@@ -1,0 +1,136 @@
+#pragma once
+
+// The part of HIP that gridfit and its examples use, as aliases onto CUDA. HIP's own NVIDIA
+// headers do not compile against CUDA 13.
+
+#ifndef GRIDFIT_PLATFORM_NVIDIA
+#define GRIDFIT_PLATFORM_NVIDIA 1
+#endif
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+
+using hipError_t = cudaError_t;
+using hipStream_t = cudaStream_t;
+using hipEvent_t = cudaEvent_t;
+using hipGraph_t = cudaGraph_t;
+using hipGraphExec_t = cudaGraphExec_t;
+using hipGraphNode_t = cudaGraphNode_t;
+using hipFunction_t = cudaFunction_t;
+using hipMemcpyKind = cudaMemcpyKind;
+using hipFuncAttributes = cudaFuncAttributes;
+using hipStreamCaptureMode = cudaStreamCaptureMode;
+using hipStreamCaptureStatus = cudaStreamCaptureStatus;
+using hipDeviceProp_t = cudaDeviceProp;
+
+#define hipSuccess cudaSuccess
+#define hipErrorInvalidValue cudaErrorInvalidValue
+#define hipErrorInvalidConfiguration cudaErrorInvalidConfiguration
+#define hipErrorNoDevice cudaErrorNoDevice
+#define hipErrorNotReady cudaErrorNotReady
+#define hipErrorLaunchFailure cudaErrorLaunchFailure
+#define hipErrorPeerAccessAlreadyEnabled cudaErrorPeerAccessAlreadyEnabled
+#define hipErrorStreamCaptureUnsupported cudaErrorStreamCaptureUnsupported
+#define hipErrorStreamCaptureInvalidated cudaErrorStreamCaptureInvalidated
+#define hipMemcpyHostToHost cudaMemcpyHostToHost
+#define hipMemcpyHostToDevice cudaMemcpyHostToDevice
+#define hipMemcpyDeviceToHost cudaMemcpyDeviceToHost
+#define hipMemcpyDeviceToDevice cudaMemcpyDeviceToDevice
+#define hipMemcpyDefault cudaMemcpyDefault
+#define hipStreamDefault cudaStreamDefault
+#define hipStreamNonBlocking cudaStreamNonBlocking
+#define hipEventDefault cudaEventDefault
+#define hipEventDisableTiming cudaEventDisableTiming
+#define hipStreamCaptureModeGlobal cudaStreamCaptureModeGlobal
+#define hipStreamCaptureStatusNone cudaStreamCaptureStatusNone
+#define hipStreamCaptureStatusActive cudaStreamCaptureStatusActive
+#define hipErrorOutOfMemory cudaErrorMemoryAllocation
+#define hipHostMallocDefault cudaHostAllocDefault
+#define hipHostMallocPortable cudaHostAllocPortable
+#define hipHostMallocMapped cudaHostAllocMapped
+#define hipHostMallocCoherent 0  // Pinned memory always is.
+
+#define hipGetErrorString cudaGetErrorString
+#define hipGetLastError cudaGetLastError
+#define hipGetDeviceCount cudaGetDeviceCount
+#define hipGetDevice cudaGetDevice
+#define hipSetDevice cudaSetDevice
+#define hipGetDeviceProperties cudaGetDeviceProperties
+#define hipRuntimeGetVersion cudaRuntimeGetVersion
+#define hipDeviceSynchronize cudaDeviceSynchronize
+#define hipDeviceCanAccessPeer cudaDeviceCanAccessPeer
+#define hipDeviceEnablePeerAccess cudaDeviceEnablePeerAccess
+#define hipMalloc cudaMalloc
+#define hipMallocManaged cudaMallocManaged
+#define hipFree cudaFree
+#define hipMemcpy cudaMemcpy
+#define hipMemcpyAsync cudaMemcpyAsync
+#define hipMemset cudaMemset
+#define hipMemsetAsync cudaMemsetAsync
+#define hipStreamCreate cudaStreamCreate
+#define hipStreamCreateWithFlags cudaStreamCreateWithFlags
+#define hipStreamDestroy cudaStreamDestroy
+#define hipStreamSynchronize cudaStreamSynchronize
+#define hipStreamQuery cudaStreamQuery
+#define hipStreamWaitEvent cudaStreamWaitEvent
+#define hipEventCreate cudaEventCreate
+#define hipEventCreateWithFlags cudaEventCreateWithFlags
+#define hipEventDestroy cudaEventDestroy
+#define hipEventRecord cudaEventRecord
+#define hipEventSynchronize cudaEventSynchronize
+#define hipEventElapsedTime cudaEventElapsedTime
+#define hipStreamBeginCapture cudaStreamBeginCapture
+#define hipStreamEndCapture cudaStreamEndCapture
+#define hipStreamIsCapturing cudaStreamIsCapturing
+#define hipGraphLaunch cudaGraphLaunch
+#define hipGraphExecDestroy cudaGraphExecDestroy
+#define hipGraphDestroy cudaGraphDestroy
+#define hipFuncGetAttributes cudaFuncGetAttributes
+#define hipGetFuncBySymbol cudaGetFuncBySymbol
+#define hipLaunchKernel cudaLaunchKernel
+#define hipHostFree cudaFreeHost
+
+template <class T>
+hipError_t hipHostMalloc(T** pointer, size_t bytes, unsigned flags = hipHostMallocDefault) {
+  return cudaHostAlloc(pointer, bytes, flags);
+}
+
+inline hipError_t hipGraphInstantiate(hipGraphExec_t* executable, hipGraph_t graph, hipGraphNode_t*,
+                                      char*, size_t) {
+  return cudaGraphInstantiateWithFlags(executable, graph, 0);
+}
+
+/// CUDA streams have no mask. Writing nothing reads as "the whole device".
+inline hipError_t hipExtStreamGetCUMask(hipStream_t, std::uint32_t, std::uint32_t*) {
+  return hipSuccess;
+}
+
+inline const char* hipKernelNameRefByPtr([[maybe_unused]] const void* kernel, hipStream_t) {
+  const char* name = nullptr;
+#if CUDART_VERSION >= 12030
+  static_cast<void>(cudaFuncGetName(&name, kernel));
+#endif
+  return name;
+}
+
+// A module's functions belong to CUDA's driver API, which this header does not link.
+enum hipFunction_attribute {
+  HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
+  HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
+  HIP_FUNC_ATTRIBUTE_NUM_REGS,
+};
+inline hipError_t hipFuncGetAttribute(int*, hipFunction_attribute, hipFunction_t) {
+  return cudaErrorNotSupported;
+}
+inline const char* hipKernelNameRef(hipFunction_t) { return nullptr; }
+
+#define HIP_KERNEL_NAME(...) __VA_ARGS__
+#define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
+#define hipLaunchKernelGGL(kernel, grid, block, lds, stream, ...) \
+  kernel<<<(grid), (block), (lds), (stream)>>>(__VA_ARGS__)
+
+// HIP's shuffles involve whichever lanes are active. Here every lane that has not exited must call.
+#define __shfl(...) __shfl_sync(0xffffffff, __VA_ARGS__)
+#define __shfl_down(...) __shfl_down_sync(0xffffffff, __VA_ARGS__)
+#define __shfl_xor(...) __shfl_xor_sync(0xffffffff, __VA_ARGS__)
