@@ -1,0 +1,88 @@
+#pragma once
+
+// Sample collectives, for asking how many blocks a collective needs. They are no replacement for
+// RCCL: one process, a rank per GPU, and every rank reads its peers' memory directly.
+
+#include <gridfit/hip/launch.hpp>
+#include <gridfit/kernels/communicator.hpp>
+#include <gridfit/kernels/detail/tile.hpp>
+#include <gridfit/kernels/operations.hpp>
+
+#include <vector>
+
+namespace gridfit::kernels {
+
+namespace detail {
+
+template <class T>
+struct Sources {
+  const T* arrays[most_ranks];
+};
+
+/// Combines the pack of the first source with those of the `more` others, in rank order.
+template <class T, class Operation, bool aligned>
+struct CombineSources {
+  template <int width>
+  __device__ void operator()(std::uint64_t index, Pack<T, width> pack) const {
+    constexpr std::size_t alignment = aligned ? alignof(Pack<T, width>) : alignof(T);
+    for (int source = 1; source <= more; ++source) {
+      const auto other = load<Pack<T, width>, alignment, false>(arrays[source] + index);
+      GRIDFIT_UNROLL
+      for (int i = 0; i < width; ++i) pack.items[i] = Operation()(pack.items[i], other.items[i]);
+    }
+    store(out + index, pack);
+  }
+
+  T* out;
+  const T* const* arrays;
+  int more;
+};
+
+/// Grid y is the chunk of the output.
+template <bool aligned, class T, class Operation>
+__global__ void pull_kernel(std::uint64_t count, T* out, Sources<T> sources, int more) {
+  using Reader = TileReader<pack_width<T>, aligned, false>;
+  const T* const* const arrays = sources.arrays + blockIdx.y;
+  const CombineSources<T, Operation, aligned> visit{out + blockIdx.y * count, arrays, more};
+  Reader::all(head_of<pack_width<T>>(visit.out, count), count, visit, arrays[0]);
+}
+
+}  // namespace detail
+
+/// Runs a collective out of place, with a buffer per rank on that rank's device, ordered after
+/// earlier work and before later work on every rank's stream. Returns the root's launch.
+template <class Operation = Sum, class T>
+Launch run(Collective collective, const Communicator& communicator, std::uint64_t count,
+           const std::vector<const T*>& send, const std::vector<T*>& receive,
+           const Policy& policy = {}) {
+  const auto ranks = static_cast<std::size_t>(communicator.size());
+  if (send.size() != ranks || receive.size() != ranks) {
+    throw Error("a collective of " + std::to_string(ranks) + " ranks needs that many buffers");
+  }
+  constexpr int width = detail::pack_width<T>;
+  Launch at_root;
+  communicator.barrier();
+  for (int rank = 0; rank < communicator.size(); ++rank) {
+    const detail::Pull pull = detail::pull_for(collective, rank, communicator.size());
+    if (pull.sources == 0) continue;
+    detail::Sources<T> sources{};
+    bool aligned = true;
+    for (int i = 0; i < pull.sources; ++i) {
+      sources.arrays[i] = send[i] + pull.source_chunk * count;
+      const T* const out = receive[rank] + (pull.combines ? 0 : i * count);
+      aligned &= detail::aligned_after<width>(detail::head_of<width>(out), sources.arrays[i]);
+    }
+    const DeviceScope device(rank);
+    const Launch launched =
+        launch(aligned ? detail::pull_kernel<true, T, Operation>
+                       : detail::pull_kernel<false, T, Operation>,
+               count, detail::collective_policy(detail::tiled(policy, width), collective, pull),
+               communicator.stream(rank), count, receive[rank], sources,
+               pull.combines ? pull.sources - 1 : 0);
+    if (rank == 0) at_root = launched;
+  }
+  communicator.barrier();
+  return at_root;
+}
+
+}  // namespace gridfit::kernels

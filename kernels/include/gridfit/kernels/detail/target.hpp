@@ -1,0 +1,87 @@
+#pragma once
+
+// The only lines of the kernels that depend on the target.
+
+#include <hip/hip_runtime.h>
+#include <gridfit/core/compiler.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#if GRIDFIT_GPU_PASS
+#define GRIDFIT_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define GRIDFIT_UNROLL
+#else
+#define GRIDFIT_UNROLL _Pragma("GCC unroll 16")
+#endif
+
+namespace gridfit::kernels::detail {
+
+/// The value held by a lane of the neighbouring group of `distance` lanes. The lanes of each group
+/// must agree, as they do in a butterfly reduction.
+template <int distance, class T>
+__device__ T from_neighbours(T value) {
+#ifdef __HIP_DEVICE_COMPILE__
+  // DPP reads within a row of 16 lanes with no trip through LDS.
+  if constexpr (distance < 16 && sizeof(T) % 4 == 0) {
+    constexpr int swap_lanes = 0xb1, swap_pairs = 0x4e, mirror_8 = 0x141, mirror_16 = 0x140;
+    constexpr int controls[] = {0, swap_lanes, swap_pairs, 0, mirror_8, 0, 0, 0, mirror_16};
+    int words[sizeof(T) / 4];
+    __builtin_memcpy(words, &value, sizeof(T));
+    for (int& word : words) {
+      word = __builtin_amdgcn_update_dpp(0, word, controls[distance], 0xf, 0xf, true);
+    }
+    __builtin_memcpy(&value, words, sizeof(T));
+    return value;
+  }
+#endif
+  return __shfl_xor(value, distance);
+}
+
+/// Adds 1 and returns the old value, once this thread's earlier writes are visible to the whole
+/// device. On an MI300X that writes its XCD's L2 back.
+__device__ inline std::uint32_t release_and_count(std::uint32_t* counter) {
+#if defined(__HIP_DEVICE_COMPILE__)
+  return __hip_atomic_fetch_add(counter, 1, __ATOMIC_RELEASE, __HIP_MEMORY_SCOPE_AGENT);
+#else
+  __threadfence();
+  return atomicAdd(counter, 1U);
+#endif
+}
+
+/// Pairs with release_and_count. On an MI300X it drops stale lines from this XCD's caches.
+__device__ inline void acquire_from_device() {
+#if defined(__HIP_DEVICE_COMPILE__)
+  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "agent");
+#else
+  __threadfence();
+#endif
+}
+
+/// Loads from an address that is a multiple of `alignment`. With `once`, the data need not stay in
+/// the cache.
+template <class Pack, std::size_t alignment, bool once>
+__device__ Pack load(const void* address) {
+  Pack pack;
+#if defined(__HIP_DEVICE_COMPILE__)
+  if constexpr (once && sizeof(Pack) == 16 && alignment >= 4) {
+    // AMD GPUs take 16 bytes from any multiple of 4.
+    using Words = int __attribute__((ext_vector_type(4), aligned(4)));
+    const Words words = __builtin_nontemporal_load(static_cast<const Words*>(address));
+    __builtin_memcpy(&pack, &words, sizeof pack);
+    return pack;
+  }
+#endif
+  if constexpr (alignment >= sizeof(Pack) && GRIDFIT_GPU_PASS) {
+    pack = *static_cast<const Pack*>(address);  // nvcc would split a memcpy into bytes.
+  } else {
+    using Item = std::remove_extent_t<decltype(Pack::items)>;
+    GRIDFIT_UNROLL
+    for (int i = 0; i < Pack::width; ++i) pack.items[i] = static_cast<const Item*>(address)[i];
+  }
+  return pack;
+}
+
+}  // namespace gridfit::kernels::detail

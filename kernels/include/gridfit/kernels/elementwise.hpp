@@ -1,0 +1,85 @@
+#pragma once
+
+#include <gridfit/hip/launch.hpp>
+#include <gridfit/kernels/detail/tile.hpp>
+#include <gridfit/kernels/operations.hpp>
+
+namespace gridfit::kernels {
+namespace detail {
+
+template <class Out, class Function>
+struct StoreResults {
+  template <int width, class... In>
+  __device__ void operator()(std::uint64_t index, const Pack<In, width>&... in) const {
+    Pack<Out, width> results;
+    GRIDFIT_UNROLL
+    for (int i = 0; i < width; ++i) results.items[i] = function(in.items[i]...);
+    store(out + index, results);
+  }
+
+  Out* out;
+  const Function& function;
+};
+
+template <bool aligned, class Out, class Function, class... In>
+__global__ void transform_kernel(Count count, Out* out, Function function, const In*... in) {
+  constexpr int width = pack_width<Out, In...>;
+  const std::uint64_t n = value_of(count);
+  TileReader<width, aligned, false>::all(head_of<width>(out, n), n,
+                                         StoreResults<Out, Function>{out, function}, in...);
+}
+
+template <class T>
+struct Saxpy {
+  static constexpr const char* name = "saxpy";
+  GRIDFIT_HOST_DEVICE T operator()(T x, T y) const { return Sum()(Product()(a, x), y); }
+  T a;
+};
+
+struct Triad {
+  static constexpr const char* name = "triad";
+};
+
+}  // namespace detail
+
+/// out[i] = function(in[i]...), for any alignment. `out` may be an input, but may not otherwise
+/// overlap one. The policy's tile is the kernel's to set.
+template <class Out, class Function, class... In>
+Launch transform(Count n, const Policy& policy, hipStream_t stream, Out* out, Function function,
+                 const In*... in) {
+  static_assert(sizeof...(In) > 0, "with no input, use for_each");
+  constexpr int width = detail::pack_width<Out, In...>;
+  const bool aligned = detail::aligned_after<width>(detail::head_of<width>(out), in...);
+  const auto kernel = aligned ? detail::transform_kernel<true, Out, Function, In...>
+                              : detail::transform_kernel<false, Out, Function, In...>;
+  return launch(kernel, n, detail::tiled(policy, width), stream, n, out, function, in...);
+}
+
+template <class Out, class Function, class... In>
+Launch transform(Count n, hipStream_t stream, Out* out, Function function, const In*... in) {
+  return transform(n, Policy{}, stream, out, function, in...);
+}
+
+/// to[i] = from[i]
+template <class T>
+Launch copy(Count n, hipStream_t stream, T* to, const T* from, const Policy& policy = {}) {
+  return transform(n, detail::named<Copy, T>(policy), stream, to, Copy(), from);
+}
+
+/// y[i] = a * x[i] + y[i]
+template <class T>
+Launch saxpy(Count n, hipStream_t stream, gridfit::detail::Converted<T> a, const T* x, T* y,
+             const Policy& policy = {}) {
+  return transform(n, detail::named<detail::Saxpy<T>, T>(policy), stream, y, detail::Saxpy<T>{a}, x,
+                   y);
+}
+
+/// out[i] = a * x[i] + y[i]
+template <class T>
+Launch triad(Count n, hipStream_t stream, T* out, gridfit::detail::Converted<T> a, const T* x,
+             const T* y, const Policy& policy = {}) {
+  return transform(n, detail::named<detail::Triad, T>(policy), stream, out, detail::Saxpy<T>{a}, x,
+                   y);
+}
+
+}  // namespace gridfit::kernels

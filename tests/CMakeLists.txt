@@ -1,0 +1,55 @@
+find_package(GTest REQUIRED CONFIG)
+find_package(rapidcheck REQUIRED CONFIG)
+
+add_library(test_support STATIC support/main.cpp)
+target_include_directories(test_support PUBLIC .)
+target_compile_definitions(test_support PUBLIC GRIDFIT_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+target_link_libraries(test_support PUBLIC GTest::gmock gridfit::core)
+
+# A program of host tests.
+function(host_tests name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE test_support rapidcheck)
+  target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+  add_test(NAME ${name} COMMAND ${name})
+endfunction()
+
+# A program of tests that launch kernels.
+function(hip_tests name)
+  add_executable(${name})
+  gridfit_target_hip_sources(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE test_support gridfit::kernels)
+endfunction()
+
+# Runs `program` with the cpu platform standing in for `devices`, and any further variables.
+function(run_on name program devices)
+  add_test(NAME ${program}.${name} COMMAND ${program})
+  set_tests_properties(${program}.${name} PROPERTIES
+    ENVIRONMENT "GRIDFIT_CPU_DEVICES=${devices};${ARGN}")
+endfunction()
+
+host_tests(core-tests core/c_api_test.cpp core/device_test.cpp core/occupancy_test.cpp
+  core/plan_test.cpp core/profile_test.cpp)
+
+hip_tests(gpu-tests hip/launch_test.cpp hip/learned_count_test.cpp hip/settings_test.cpp
+  kernels/collectives_test.cpp kernels/elementwise_test.cpp kernels/reduce_test.cpp)
+
+if(GRIDFIT_PLATFORM STREQUAL "cpu")
+  string(REPEAT ",gfx942:4" 7 seven_more)
+  run_on(wave64 gpu-tests gfx942:4${seven_more})
+  run_on(wave32 gpu-tests gfx1100:6,gfx1100:6,gfx1100:6 GRIDFIT_CPU_SEED=1)
+  if(CMAKE_BUILD_TYPE STREQUAL "Release")
+    foreach(device mi300x mi100 mi355x rx6600 rx9070xt)
+      run_on(${device} gpu-tests ${device} GRIDFIT_CPU_SEED=2 GTEST_FILTER=ReproducibleSum.*)
+    endforeach()
+    hip_tests(huge-count-tests kernels/huge_count_test.cpp)
+    run_on(mi300x huge-count-tests mi300x)
+  endif()
+
+  hip_tests(cpu-tests hip/devices_test.cpp hip/stride_test.cpp platform/strictness_test.cpp)
+  run_on(wgp-mode cpu-tests mi300x,rx7900xt,gfx942:20,mi210)
+  run_on(cu-mode cpu-tests mi300x,rx7900xt,gfx942:20,mi210 GPU_ENABLE_WGP_MODE=0)
+else()
+  add_test(NAME gpu-tests COMMAND gpu-tests)
+  set_tests_properties(gpu-tests PROPERTIES LABELS needs-gpu)
+endif()

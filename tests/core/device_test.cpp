@@ -1,0 +1,35 @@
+#include <gridfit/gridfit.hpp>
+
+#include "support/errors.hpp"
+
+namespace gridfit {
+namespace {
+
+TEST(Device, NamesAreForgiving) {
+  for (const char* name : {"rx7900xt", "Radeon RX 7900 XT", "AMD Radeon RX 7900 XT", "7900-xt"}) {
+    EXPECT_EQ(device_named(name).cus, 84U) << name;
+  }
+  EXPECT_EQ(device_named("RX 7900 XTX").cus, 96U);
+  EXPECT_EQ(device_with("GFX90A:sramecc+:xnack-", 110).arch, "gfx90a");
+}
+
+TEST(Device, EveryProductIsFoundByItsOwnName) {
+  for (const Product& known : products()) EXPECT_EQ(device_named(known.name).name, known.name);
+}
+
+TEST(Device, UnknownNamesPointToKnownOnes) {
+  EXPECT_ERROR(device_named("mi300xx"), "'mi300xx'; the nearest is 'Instinct MI300X'");
+  EXPECT_ERROR(device_with("gfx9", 4), "gfx90a");
+  EXPECT_ERROR(device_with("gfx942", 0), "0 CUs");
+}
+
+TEST(Device, OnlyRdnaCountsWgps) {
+  EXPECT_EQ(cus_per_multiprocessor("gfx942:xnack-"), 1U);
+  EXPECT_EQ(cus_per_multiprocessor("gfx1100"), 2U);
+  EXPECT_EQ(cus_per_multiprocessor("gfx1170"), 2U);
+  EXPECT_EQ(cus_per_multiprocessor("gfx1250"), 1U);
+  EXPECT_EQ(cus_per_multiprocessor("sm_100"), 1U);
+}
+
+}  // namespace
+}  // namespace gridfit

@@ -1,0 +1,94 @@
+#include <gridfit/gridfit.hpp>
+
+#include "support/errors.hpp"
+
+#include <rapidcheck/gtest.h>
+
+#include <algorithm>
+#include <fstream>
+#include <sstream>
+
+namespace gridfit {
+namespace {
+
+/// GRIDFIT_OCCUPANCY_ORACLE names another table of the same form.
+TEST(Occupancy, CompilerFigureMatchesLlvm22) {
+  const char* other = std::getenv("GRIDFIT_OCCUPANCY_ORACLE");
+  std::ifstream table(other != nullptr ? other : GRIDFIT_TEST_DATA "/llvm22-occupancy.csv");
+  std::string line;
+  std::getline(table, line);
+  int rows = 0;
+  for (; std::getline(table, line); ++rows) {
+    std::replace(line.begin(), line.end(), ',', ' ');
+    std::string target;
+    Resources kernel;
+    std::uint32_t agprs = 0;
+    std::uint32_t expected = 0;
+    std::istringstream(line) >> target >> kernel.wave_size >> kernel.cu_mode >> kernel.block >>
+        kernel.vgprs >> agprs >> kernel.sgprs >> kernel.lds >> expected;
+    ASSERT_EQ(compiler_waves_per_simd(architecture(target), kernel), expected) << line;
+  }
+  EXPECT_GE(rows, 1000);
+}
+
+TEST(Occupancy, HardwareHipAndCompilerDisagreeAsDocumented) {
+  struct Row {
+    const char* arch;
+    Resources kernel;
+    std::uint32_t compiler, hip, hardware;
+    Limiter limiter;
+  };
+  for (const Row& row : {
+           Row{"gfx942", {1024, 80, 20}, 6, 1, 1, Limiter::vgprs},
+           Row{"gfx942", {64, 8, 20, 13000}, 2, 5, 4, Limiter::lds},
+           Row{"gfx942", {256, 32, 90}, 8, 8, 7, Limiter::sgprs},
+           Row{"gfx942", {64, 8, 92}, 8, 32, 28, Limiter::sgprs},
+           Row{"gfx942", {256, 136, 20}, 3, 3, 3, Limiter::vgprs},
+           Row{"gfx950", {256, 8, 20, 32768}, 5, 5, 4, Limiter::lds},
+           Row{"gfx906", {256, 24, 20}, 10, 8, 8, Limiter::wave_slots},
+           Row{"gfx1100", {256, 32, 20, 40000}, 6, 1, 3, Limiter::lds},
+           Row{"gfx1010", {64, 8, 20}, 16, 32, 32, Limiter::barriers},
+       }) {
+    const Architecture& arch = architecture(row.arch);
+    SCOPED_TRACE(std::string(row.arch) + " block " + std::to_string(row.kernel.block));
+    EXPECT_EQ(compiler_waves_per_simd(arch, row.kernel), row.compiler);
+    EXPECT_EQ(hip_blocks_per_unit(arch, row.kernel), row.hip);
+    EXPECT_EQ(occupancy(arch, row.kernel).blocks_per_unit, row.hardware);
+    EXPECT_EQ(occupancy(arch, row.kernel).limiter, row.limiter);
+  }
+}
+
+TEST(Occupancy, WhatCannotRunHasNoBlocks) {
+  EXPECT_EQ(occupancy(architecture("gfx942"), {1024, 200}).blocks_per_unit, 0U);
+  EXPECT_EQ(occupancy(architecture("gfx1100"), {32, 300}).blocks_per_unit, 0U);
+  EXPECT_EQ(occupancy(architecture("gfx1100"), {32, 8, 0, 70000}).blocks_per_unit, 0U);
+  EXPECT_ERROR(occupancy(architecture("gfx942"), {64, 8, 0, 0, 32}), "no wave size 32");
+}
+
+TEST(Occupancy, NamesTheSmallestSaving) {
+  const Saving saving = smallest_saving(architecture("gfx942"), {256, 136}).value_or(Saving{});
+  EXPECT_EQ(saving.vgprs, 8U);
+  EXPECT_EQ(saving.blocks_per_unit, 4U);
+  EXPECT_FALSE(smallest_saving(architecture("gfx942"), {256, 64}));
+}
+
+RC_GTEST_PROP(OccupancyProperty, ASavingGainsABlockAndNoSmallerOneDoes, ()) {
+  const auto draw = [](std::uint32_t end) {
+    return *rc::gen::resize(100, rc::gen::inRange(0U, end));
+  };
+  const Architecture& arch = architectures()[draw(architectures().size())];
+  const Resources kernel{draw(1024) + 1, draw(257), draw(103), draw(2) * draw(65537)};
+  const std::uint32_t now = occupancy(arch, kernel).blocks_per_unit;
+  const Saving saving = smallest_saving(arch, kernel).value_or(Saving{0, 0, 0, now + 1});
+  const Resources lean{kernel.block, kernel.vgprs - saving.vgprs, kernel.sgprs - saving.sgprs,
+                       kernel.lds - saving.lds};
+  RC_ASSERT(saving.blocks_per_unit > now);
+  for (const auto resource : {&Resources::vgprs, &Resources::sgprs, &Resources::lds}) {
+    Resources less_lean = lean;
+    if (++(less_lean.*resource) > kernel.*resource) continue;
+    RC_ASSERT(occupancy(arch, less_lean).blocks_per_unit == now);
+  }
+}
+
+}  // namespace
+}  // namespace gridfit

@@ -1,0 +1,72 @@
+#include <gridfit/core/profile.hpp>
+
+#include "support/errors.hpp"
+#include "support/scratch.hpp"
+
+namespace gridfit {
+namespace {
+
+using Counted = ProfileEntry::Counted;
+
+DeviceKey mi300x() { return device_key("amd", "gfx942:sramecc+:xnack-", 304); }
+
+Profile parse(const std::string& text) { return read_profile(ScratchFile(text).path()); }
+
+TEST(Profile, FormatOneStillOpensWhole) {
+  const std::string path = GRIDFIT_TEST_DATA "/formats/profile-1.json";
+  const Profile profile = read_profile(path);
+  ASSERT_EQ(profile.entries.size(), 4U);
+  const ProfileEntry scale = profile.entries_for(mi300x(), "scale").front();
+  EXPECT_EQ(scale.counted, Counted::device);
+  EXPECT_EQ(scale.max_items, 1048576U);
+  EXPECT_EQ(scale.cap, Cap(2));
+  EXPECT_EQ(scale.block, 128U);
+  std::ifstream file(path);
+  EXPECT_EQ(to_json(profile), std::string(std::istreambuf_iterator<char>(file), {}));
+}
+
+TEST(Profile, IsKeyedByPlatformArchitectureAndCus) {
+  const Profile profile{{{device_key("amd", "gfx950", 256), "k"}}};
+  EXPECT_EQ(profile.entries_for(device_key("amd", "gfx950:xnack-", 256), "k").size(), 1U);
+  EXPECT_TRUE(profile.entries_for(device_key("amd", "gfx950", 128), "k").empty());
+  EXPECT_TRUE(profile.entries_for(device_key("cpu", "gfx950", 256), "k").empty());
+  EXPECT_TRUE(profile.entries_for(device_key("amd", "gfx950", 256), "other").empty());
+}
+
+TEST(Profile, MergingReplacesOnlyTheSizesThatOverlap) {
+  Profile profile{{{mi300x(), "k", Counted::host, 0, 1000, 1}, {mi300x(), "other"}}};
+  profile.merge({mi300x(), "k", Counted::host, 100, 200, 2});
+  const std::vector<ProfileEntry> entries = profile.entries_for(mi300x(), "k");
+  ASSERT_EQ(entries.size(), 3U);
+  EXPECT_EQ(entries[0].max_items, 99U);
+  EXPECT_EQ(entries[1].cap, Cap(2));
+  EXPECT_EQ(entries[2].min_items, 201U);
+  EXPECT_EQ(profile.entries.size(), 4U);
+}
+
+TEST(Profile, ReadsFilesAsPeopleSaveThem) {
+  const Profile profile = parse(
+      "\xEF\xBB\xBF// tuned\r\n{\"gridfit_profile\": \"1\", \"entries\": [{\"platform\": \"AMD\", "
+      "\"arch\": \"GFX942\", \"cus\": \"304\", \"kernel\": \"k\", \"cap\": \"None\"}]}\r\n");
+  EXPECT_EQ(profile.entries_for(mi300x(), "k").at(0).cap, Cap::none());
+}
+
+TEST(Profile, DamageIsNamed) {
+  const auto with = [](const std::string& fields) {
+    return R"({"gridfit_profile": 1, "entries": [{"platform": "amd", "arch": "gfx942", )"
+           R"("cus": 1, "kernel": "k")" +
+           fields + "}]}";
+  };
+  EXPECT_ERROR(parse(with("")), "entry 1: \"cap\" is missing");
+  EXPECT_ERROR(parse(with(R"(, "cap": 0)")), "'0' is not a cap");
+  EXPECT_ERROR(parse(with(R"(, "cap": 1, "max_item": 5)")), "did you mean \"max_items\"");
+  EXPECT_ERROR(parse(with(R"(, "cap": 1, "min_items": -5)")), "\"min_items\" is -5");
+  EXPECT_ERROR(parse(R"({"gridfit_profile": 2})"), "format 2");
+  EXPECT_ERROR(parse(R"({"gridfit_profile": 1, "entr)"), "line 1");
+  EXPECT_ERROR(parse("[]"), "no \"gridfit_profile\" key");
+  EXPECT_ERROR(parse(std::string(100000, '[')), "nested too deeply");
+  EXPECT_ERROR(read_profile("/nonexistent/p.json"), "/nonexistent/p.json: No such file");
+}
+
+}  // namespace
+}  // namespace gridfit
