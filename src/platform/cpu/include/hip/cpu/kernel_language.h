@@ -74,6 +74,7 @@ T shuffle(T value, int source, Place place) {
 
 inline void __syncthreads(GRIDFIT_CPU_CALLER) { gridfit::cpu::barrier(place); }
 inline void __threadfence() { __sync_synchronize(); }
+inline void __threadfence_system() { __sync_synchronize(); }
 
 template <class T>
 T __shfl(T value, int source, int width = warpSize, GRIDFIT_CPU_CALLER) {

@@ -1,0 +1,114 @@
+#include "sampler.hpp"
+
+#include "protocol/cases.hpp"
+
+namespace gridfit::bench {
+namespace {
+
+void synchronize() { check(hipDeviceSynchronize(), "running the benchmark"); }
+
+void add_counts(std::map<std::string, double>& numbers, const Launch& launch, std::uint64_t n) {
+  if (launch.work.kind == Work::Kind::exact) n = launch.work.items;
+  numbers["grid"] = static_cast<double>(launch.grid.total());
+  numbers["block"] = static_cast<double>(launch.block.total());
+  numbers["max_blocks_per_cu"] = launch.max_blocks_per_cu;
+  numbers["idle_blocks"] = static_cast<double>(launch.idle_blocks(n));
+  numbers["trips"] = static_cast<double>(launch.trips(n));
+  numbers["waves_per_cu"] = launch.waves_per_cu();
+  // What a profile is keyed by, which for a benchmark with a count of its own is not its size.
+  numbers["planned_items"] = static_cast<double>(launch.work.items);
+}
+
+}  // namespace
+
+Sampler::Sampler(const protocol::Case& subject, const Setup& setup)
+    : subject_(subject),
+      setup_(setup),
+      stream_(setup.stream != nullptr ? setup.stream : static_cast<hipStream_t>(own_stream_)),
+      device_count_(std::vector{setup.n}),
+      timeline_(stream_) {}
+
+std::function<Launch()> Sampler::copy_launcher() {
+  const auto from = std::make_shared<DeviceArray<char>>(subject_.size);
+  const auto to = std::make_shared<DeviceArray<char>>(subject_.size);
+  check(hipMemset(from->data(), 1, from->size()), "filling an array");
+  return [from, to, stream = stream_] {
+    check(hipMemcpyAsync(to->data(), from->data(), to->size(), hipMemcpyDeviceToDevice, stream),
+          "copying on the device");
+    return Launch();
+  };
+}
+
+std::function<Launch()> Sampler::launcher(const protocol::Variant& variant) {
+  Trial trial{
+      subject_.host_count ? Count(setup_.n) : on_device(device_count_.data(), subject_.capacity),
+      {},
+      stream_};
+  if (variant.block != 0) trial.policy.block = variant.block;
+  trial.policy.pinned = variant.policy != "default";
+
+  if (variant.policy == "memcpy") return copy_launcher();
+  if (variant.policy == "peer") {
+    if (!setup_.peer) Case::skip("this build has no peer library for the benchmark");
+    return [this, trial] {
+      setup_.peer(trial);
+      return Launch();
+    };
+  }
+  if (variant.policy == "learned") {
+    return [this, trial, learned = std::make_shared<LearnedCount>(trial.count)] {
+      return setup_.launch({learned->next(trial.stream), trial.policy, trial.stream});
+    };
+  }
+  if (variant.policy == "exact") {
+    // The kernel still loads its count, so that idle blocks are the only difference.
+    trial.count = trial.count.expect(setup_.n);
+  } else if (variant.policy != "default") {
+    trial.policy.cap = parse_cap(variant.policy, "the policy");
+  }
+  return [this, trial] { return setup_.launch(trial); };
+}
+
+protocol::Reply Sampler::prepare(const protocol::Variant& variant) {
+  Prepared prepared{launcher(variant), Timer(variant.timing == "cold"), setup_.bytes};
+  const bool verifies = setup_.count_wrong && variant.policy != "memcpy";
+  if (variant.policy == "memcpy")
+    prepared.numbers = {{"bytes", 2.0 * static_cast<double>(subject_.size)}};
+  prepared.numbers["n"] = static_cast<double>(setup_.n);
+  prepared.numbers["capacity"] =
+      static_cast<double>(subject_.host_count ? setup_.n : subject_.capacity);
+
+  // A learned grid differs once the first launch has reported, so both grids are checked.
+  for (int round = 0; round < (variant.policy == "learned" ? 2 : 1); ++round) {
+    if (verifies && setup_.reset) setup_.reset();
+    synchronize();
+    prepared.launch();
+    synchronize();
+    if (const std::uint64_t wrong = verifies ? setup_.count_wrong() : 0) {
+      return {"failed",
+              "the output is wrong in " + std::to_string(wrong) + " places",
+              0,
+              "",
+              {{"wrong", static_cast<double>(wrong)}}};
+    }
+  }
+  if (verifies) prepared.numbers["wrong"] = 0;
+  prepared_.insert_or_assign(protocol::name_of(subject_, variant), std::move(prepared));
+  return {};
+}
+
+protocol::Reply Sampler::sample(const protocol::Variant& variant, std::uint64_t launches) {
+  const auto found = prepared_.find(protocol::name_of(subject_, variant));
+  if (found == prepared_.end() || launches == 0) throw Error("the sample was not prepared");
+  Prepared& prepared = found->second;
+  Launch last;
+  protocol::Reply reply;
+  reply.ns = prepared.timer.ns_per_launch(timeline_, launches, [&] { last = prepared.launch(); });
+  reply.kernel_key = last.kernel;
+  reply.numbers = prepared.numbers;
+  if (!last.empty()) add_counts(reply.numbers, last, setup_.n);
+  if (prepared.timer.includes_host_gaps()) reply.numbers["includes_host_gaps"] = 1;
+  return reply;
+}
+
+}  // namespace gridfit::bench

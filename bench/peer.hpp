@@ -1,0 +1,110 @@
+#pragma once
+
+// rocPRIM or CUB, called as their users call them. Neither takes a count in device memory, so for
+// one of those the host must copy it back and wait.
+
+#include <gridfit/bench.hpp>
+#include <gridfit/kernels/operations.hpp>
+
+#if defined(GRIDFIT_PEER_ROCPRIM)
+#include <cstring>
+
+#include <rocprim/device/device_reduce.hpp>
+#include <rocprim/device/device_transform.hpp>
+#include <rocprim/iterator/transform_iterator.hpp>
+#include <rocprim/iterator/zip_iterator.hpp>
+#define GRIDFIT_HAS_PEER
+#elif defined(GRIDFIT_PEER_CUB)
+#include <thrust/iterator/zip_iterator.h>
+#include <cub/device/device_reduce.cuh>
+#include <cub/device/device_transform.cuh>
+#define GRIDFIT_HAS_PEER
+#endif
+
+#ifdef GRIDFIT_HAS_PEER
+
+namespace gridfit::bench::peer {
+
+/// The count as the host learns it, through pinned memory.
+inline std::uint64_t host_count(const Trial& trial) {
+  if (trial.count.storage == Count::Storage::host) return trial.count.capacity;
+  static std::uint64_t* pinned = nullptr;
+  if (pinned == nullptr) check(hipHostMalloc(&pinned, sizeof *pinned));
+  check(hipMemcpyAsync(pinned, trial.count.address, sizeof *pinned, hipMemcpyDeviceToHost,
+                       trial.stream));
+  check(hipStreamSynchronize(trial.stream));
+  return *pinned;
+}
+
+template <class T, class Function, class... In>
+void transform(const Trial& trial, T* out, Function function, const In*... in) {
+#ifdef GRIDFIT_PEER_ROCPRIM
+  check(rocprim::transform(in..., out, host_count(trial), function, trial.stream));
+#else
+  check(cub::DeviceTransform::Transform(cuda::std::make_tuple(in...), out, host_count(trial),
+                                        function, trial.stream));
+#endif
+}
+
+template <class T>
+struct MultiplyPair {
+  template <class Pair>
+  __host__ __device__ T operator()(const Pair& pair) const {
+#ifdef GRIDFIT_PEER_ROCPRIM
+    return rocprim::get<0>(pair) * rocprim::get<1>(pair);
+#else
+    return thrust::get<0>(pair) * thrust::get<1>(pair);
+#endif
+  }
+};
+
+/// The sum of x, or with y their dot product. A null `scratch` asks for its size.
+template <class T>
+void reduce(void* scratch, std::size_t& bytes, std::uint64_t n, hipStream_t stream, T* result,
+            const T* x, const T* y) {
+#ifdef GRIDFIT_PEER_ROCPRIM
+  const auto sum = [&](auto items) {
+    check(rocprim::reduce(scratch, bytes, items, result, T(0), n, rocprim::plus<T>(), stream));
+  };
+  if (y == nullptr) return sum(x);
+  sum(rocprim::make_transform_iterator(rocprim::make_zip_iterator(rocprim::make_tuple(x, y)),
+                                       MultiplyPair<T>()));
+#else
+  if (y == nullptr) return check(cub::DeviceReduce::Sum(scratch, bytes, x, result, n, stream));
+  check(cub::DeviceReduce::TransformReduce(scratch, bytes, thrust::make_zip_iterator(x, y), result,
+                                           n, cuda::std::plus<T>(), MultiplyPair<T>(), T(0),
+                                           stream));
+#endif
+}
+
+template <class T, class Function, class... In>
+void offer_transform(Case& c, T* out, Function function, const In*... in) {
+  c.peer([=](const Trial& trial) { transform(trial, out, function, in...); });
+}
+
+template <class T>
+void offer_reduction(Case& c, T* result, const T* x, const T* y) {
+  std::size_t bytes = 0;
+  reduce(nullptr, bytes, c.n(), nullptr, result, x, y);
+  void* const scratch = c.array<char>(bytes);
+  c.peer([=](const Trial& trial) mutable {
+    reduce(scratch, bytes, host_count(trial), trial.stream, result, x, y);
+  });
+}
+
+}  // namespace gridfit::bench::peer
+
+#else
+
+/// With no peer on offer, the harness skips its rows and says why.
+namespace gridfit::bench::peer {
+
+template <class... Arguments>
+void offer_transform(Case&, const Arguments&...) {}
+
+template <class... Arguments>
+void offer_reduction(Case&, const Arguments&...) {}
+
+}  // namespace gridfit::bench::peer
+
+#endif

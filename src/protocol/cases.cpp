@@ -1,0 +1,268 @@
+#include "protocol/cases.hpp"
+
+#include <gridfit/core/error.hpp>
+#include <gridfit/core/policy.hpp>
+
+#include "core/names.hpp"
+#include "core/settings.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <sstream>
+
+namespace gridfit::protocol {
+namespace {
+
+using Names = std::vector<std::string>;
+
+constexpr std::uint64_t default_min_size = 1 << 10;
+constexpr std::uint64_t default_max_size = 32 << 20;
+
+template <class T>
+std::vector<T> or_else(const std::vector<T>& given, const std::vector<T>& fallback) {
+  return given.empty() ? fallback : given;
+}
+
+/// The known name that `name` spells, in any letter case.
+std::string one_of(const Names& known, const std::string& name, const std::string& what) {
+  const std::string nearest = detail::nearest(name, known);
+  if (detail::lowercase(nearest) == detail::lowercase(name)) return nearest;
+  std::string message = "unknown " + what + " '" + name + "'";
+  if (!known.empty()) message += "; did you mean '" + nearest + "'? There are:";
+  for (const std::string& each : known) message += " " + each;
+  throw Error(message);
+}
+
+Names chosen_names(const Names& known, const Names& asked, const std::string& what) {
+  if (known.empty()) return {""};
+  Names names;
+  for (const std::string& name : or_else(asked, {known.front()})) {
+    names.push_back(one_of(known, name, what));
+  }
+  return names;
+}
+
+void check_row_count(double rows) {
+  if (rows <= most_rows) return;
+  throw Error("the spec has more than " + std::to_string(most_rows) +
+              " rows (cases times caps, blocks and timings): narrow it");
+}
+
+std::vector<std::uint64_t> sizes_of(const Spec& spec) {
+  const std::uint64_t max =
+      spec.max_size.value_or(std::max(default_max_size, spec.min_size.value_or(0)));
+  const std::uint64_t min = spec.min_size.value_or(std::min(default_min_size, max));
+  if (min > max) {
+    throw Error("min_size is " + std::to_string(min) + " bytes, above max_size of " +
+                std::to_string(max));
+  }
+  // As in rccl-tests, a factor of 1 steps by 1 MiB.
+  const auto next = [&](double size) {
+    return spec.step_factor > 1 ? std::ceil(size * spec.step_factor) : size + (1 << 20);
+  };
+  std::vector<std::uint64_t> sizes;
+  for (auto size = static_cast<double>(min); size <= static_cast<double>(max);) {
+    sizes.push_back(static_cast<std::uint64_t>(size));
+    check_row_count(static_cast<double>(sizes.size()));
+    size = next(size);
+  }
+  return sizes;
+}
+
+std::vector<Variant> variants_of(const Spec& spec, const Description& program,
+                                 const BenchmarkInfo& benchmark, bool host_count) {
+  Names timings{"cold", "batched"};
+  if (benchmark.collective) timings = {"batched"};
+  if (program.platform == "cpu") timings = {"single"};
+  std::vector<Variant> variants;
+  for (const std::string& timing : or_else(spec.timings, timings)) {
+    for (const std::uint32_t block : or_else(spec.blocks, {0})) {
+      for (const auto& policy :
+           or_else(spec.policies, {"32", "8", "default", "exact", "learned"})) {
+        if (host_count && (policy == "exact" || policy == "learned")) continue;
+        variants.push_back({policy, block, timing});
+        check_row_count(static_cast<double>(variants.size()));
+      }
+    }
+  }
+  return variants;
+}
+
+/// Enough items for a tile in every block of the largest cap, and of cap 32 at least.
+std::uint64_t filling_count(const Spec& spec, const Description& program,
+                            const BenchmarkInfo& benchmark, const std::string& data_type) {
+  std::uint64_t cap = 32;
+  for (const std::string& policy : spec.policies) {
+    cap = std::max<std::uint64_t>(cap, std::strtoull(policy.c_str(), nullptr, 10));
+  }
+  std::uint64_t block = 0;
+  for (const std::uint32_t each : or_else(spec.blocks, {0})) {
+    block = std::max<std::uint64_t>(block, each == 0 ? default_block : each);
+  }
+  // A thread that loads several items loads a fixed number of bytes.
+  const std::uint64_t bytes = benchmark.items_per_thread * item_size(benchmark.data_types.front());
+  const std::uint64_t items = benchmark.items_per_thread == 1 ? 1 : bytes / item_size(data_type);
+  return cap * program.devices.front().cus * block * std::max<std::uint64_t>(items, 1);
+}
+
+/// Builds every combination of the values of several axes.
+class Product {
+ public:
+  Product(Case seed, std::size_t rows_so_far, std::size_t rows_each)
+      : cases{std::move(seed)}, rows_so_far_(rows_so_far), rows_each_(rows_each) {}
+
+  template <class T, class Set>
+  void vary(const std::vector<T>& values, const Set& set) {
+    const auto grown_size = static_cast<double>(cases.size() * values.size());
+    check_row_count(static_cast<double>(rows_so_far_) +
+                    grown_size * static_cast<double>(rows_each_));
+    std::vector<Case> grown;
+    for (const Case& each : cases) {
+      for (const T& value : values) set(grown.emplace_back(each), value);
+    }
+    cases = std::move(grown);
+  }
+
+  std::vector<Case> cases;
+
+ private:
+  std::size_t rows_so_far_;
+  std::size_t rows_each_;
+};
+
+class Expansion {
+ public:
+  Expansion(const Spec& spec, const Description& program)
+      : spec_(spec), program_(program), wanted_(detail::name_filter(spec.filter, "filter")) {}
+
+  void add(const BenchmarkInfo& benchmark, bool host_count, const std::vector<std::uint64_t>& sizes,
+           const Names& data_types) {
+    const std::vector<Variant> variants = variants_of(spec_, program_, benchmark, host_count);
+    if (variants.empty()) return;
+    Case seed;
+    seed.benchmark = benchmark.name;
+    seed.host_count = host_count;
+    Product product(seed, rows_, variants.size());
+    product.vary(data_types, [](Case& each, const std::string& type) { each.data_type = type; });
+    product.vary(chosen_names(benchmark.operations, spec_.operations, "operation"),
+                 [](Case& each, const std::string& operation) { each.operation = operation; });
+    for (const auto& axis : benchmark.axes) {
+      const auto given = spec_.axes.find(axis.first);
+      product.vary(given != spec_.axes.end() ? given->second : axis.second,
+                   [&](Case& each, std::int64_t value) { each.axes[axis.first] = value; });
+    }
+    if (!host_count) {
+      product.vary(or_else(spec_.live_fractions, {0}),
+                   [](Case& each, double fraction) { each.live_fraction = fraction; });
+    }
+    product.vary(sizes, [](Case& each, std::uint64_t size) { each.size = size; });
+
+    rows_ += product.cases.size() * variants.size();
+    for (Case& each : product.cases) {
+      each.n = each.size / item_size(each.data_type);
+      each.capacity = capacity_of(each, benchmark);
+      if (spec_.filter.empty() || wanted_(name_of(each))) {
+        experiments.push_back({std::move(each), variants});
+      }
+    }
+  }
+
+  std::vector<Experiment> experiments;
+
+ private:
+  std::uint64_t capacity_of(const Case& each, const BenchmarkInfo& benchmark) const {
+    if (each.host_count) return each.n;
+    if (each.live_fraction == 0) {
+      return std::max(each.n, filling_count(spec_, program_, benchmark, each.data_type));
+    }
+    const double capacity = std::round(static_cast<double>(each.n) / each.live_fraction);
+    return static_cast<std::uint64_t>(std::min(capacity, 0x1p62));
+  }
+
+  const Spec& spec_;
+  const Description& program_;
+  std::function<bool(const std::string&)> wanted_;
+  std::size_t rows_ = 0;
+};
+
+std::vector<BenchmarkInfo> chosen_benchmarks(const Spec& spec, const Description& program) {
+  std::vector<BenchmarkInfo> chosen;
+  Names axes;
+  for (const std::string& name : spec.benchmarks) chosen.push_back(find_benchmark(program, name));
+  for (const BenchmarkInfo& benchmark : program.benchmarks) {
+    if (spec.benchmarks.empty() && benchmark.by_default) chosen.push_back(benchmark);
+    for (const auto& axis : benchmark.axes) axes.push_back(axis.first);
+  }
+  for (const auto& axis : spec.axes) {
+    if (const std::string known = one_of(axes, axis.first, "axis"); known != axis.first) {
+      throw Error("unknown axis '" + axis.first + "'; did you mean '" + known + "'?");
+    }
+  }
+  return chosen;
+}
+
+}  // namespace
+
+const BenchmarkInfo& find_benchmark(const Description& program, const std::string& name) {
+  Names known;
+  for (const BenchmarkInfo& benchmark : program.benchmarks) known.push_back(benchmark.name);
+  const auto found = std::find(known.begin(), known.end(), one_of(known, name, "benchmark"));
+  return program.benchmarks[found - known.begin()];
+}
+
+std::uint64_t item_size(const std::string& data_type) {
+  static const std::map<std::string, std::uint64_t> sizes{
+      {"float", 4}, {"double", 8}, {"half", 2},   {"bfloat16", 2}, {"int8", 1},
+      {"uint8", 1}, {"int32", 4},  {"uint32", 4}, {"int64", 8},    {"uint64", 8}};
+  Names known;
+  if (const auto found = sizes.find(data_type); found != sizes.end()) return found->second;
+  for (const auto& each : sizes) known.push_back(each.first);
+  return sizes.at(one_of(known, data_type, "data type"));
+}
+
+std::vector<Experiment> expand(const Spec& spec, const Description& program) {
+  const std::vector<BenchmarkInfo> chosen = chosen_benchmarks(spec, program);
+  const std::vector<std::uint64_t> sizes = sizes_of(spec);
+  const auto types_of = [&](const BenchmarkInfo& benchmark) {
+    return chosen_names(benchmark.data_types, spec.data_types, benchmark.name + " data type");
+  };
+  Expansion expansion(spec, program);
+  for (const BenchmarkInfo& benchmark : chosen) {
+    const Names counts = benchmark.collective ? Names{"host"} : or_else(spec.counts, {"device"});
+    for (const std::string& count : counts) {
+      expansion.add(benchmark, count == "host", sizes, types_of(benchmark));
+    }
+  }
+  if (spec.benchmarks.empty() && spec.counts.empty() && !chosen.empty() && !chosen[0].collective) {
+    // One case with work for every block shows what a low cap can lose.
+    const std::string type = types_of(chosen[0]).front();
+    const std::uint64_t filling = filling_count(spec, program, chosen[0], type) * item_size(type);
+    const std::uint64_t size = std::min(filling, spec.max_size.value_or(filling));
+    expansion.add(chosen[0], true, {std::max(size, sizes.front())}, {type});
+  }
+  if (expansion.experiments.empty()) {
+    throw Error(spec.filter.empty() ? "the spec leaves no case to run"
+                                    : "no case matches the filter '" + spec.filter + "'");
+  }
+  return std::move(expansion.experiments);
+}
+
+std::string name_of(const Case& subject) {
+  if (subject.data_type.empty()) return subject.benchmark;  // An application.
+  std::ostringstream name;
+  name << subject.benchmark << '/' << subject.data_type;
+  if (!subject.operation.empty()) name << '/' << subject.operation;
+  name << (subject.host_count ? "/host" : "/device");
+  for (const auto& [axis, value] : subject.axes) name << '/' << axis << ':' << value;
+  if (subject.live_fraction != 0) name << "/live:" << subject.live_fraction;
+  name << "/size:" << subject.size;
+  return name.str();
+}
+
+std::string name_of(const Case& subject, const Variant& variant) {
+  const std::string block = variant.block == 0 ? "" : "/block:" + std::to_string(variant.block);
+  return name_of(subject) + block + "/" + variant.timing + "/policy:" + variant.policy;
+}
+
+}  // namespace gridfit::protocol

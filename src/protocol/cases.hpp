@@ -1,0 +1,53 @@
+#pragma once
+
+// From a spec to its cases and variants. A benchmark program that is run by itself uses the default
+// spec, so its rows have the names that a sweep gives them.
+
+#include "protocol/messages.hpp"
+
+#include <optional>
+
+namespace gridfit::protocol {
+
+inline constexpr std::size_t most_rows = 1'000'000;
+
+/// What to sweep. An empty list or value means the default.
+struct Spec {
+  std::vector<std::string> benchmarks;
+  std::vector<std::string> data_types;
+  std::vector<std::string> operations;
+  std::optional<std::uint64_t> min_size;
+  std::optional<std::uint64_t> max_size;
+  double step_factor = 8;
+  std::vector<std::string> counts;  ///< device, host
+  std::vector<double> live_fractions;
+  std::map<std::string, std::vector<std::int64_t>> axes;
+
+  std::vector<std::string> policies;
+  std::vector<std::uint32_t> blocks;
+  std::vector<std::string> timings;
+
+  std::optional<std::uint64_t> warmup_iters;
+  std::optional<std::uint64_t> test_iters;
+  std::optional<std::uint64_t> repetitions;
+  std::string filter;
+};
+
+struct Experiment {
+  Case subject;
+  std::vector<Variant> variants;
+};
+
+/// A name that the program lacks, or more than `most_rows` rows, is an Error.
+std::vector<Experiment> expand(const Spec& spec, const Description& program);
+
+const BenchmarkInfo& find_benchmark(const Description& program, const std::string& name);
+std::uint64_t item_size(const std::string& data_type);
+
+/// "saxpy/float/device/size:1024"
+std::string name_of(const Case& subject);
+
+/// "saxpy/float/device/size:1024/block:64/cold/policy:8"
+std::string name_of(const Case& subject, const Variant& variant);
+
+}  // namespace gridfit::protocol

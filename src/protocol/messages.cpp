@@ -1,0 +1,45 @@
+#include "protocol/messages.hpp"
+
+#include <gridfit/core/error.hpp>
+
+#include <nlohmann/json.hpp>
+
+namespace gridfit::protocol {
+
+#define GRIDFIT_MESSAGE NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT
+GRIDFIT_MESSAGE(BenchmarkInfo, name, data_types, operations, axes, items_per_thread, by_default,
+                any_block, collective)
+GRIDFIT_MESSAGE(DeviceInfo, name, arch, cus, wave_size)
+GRIDFIT_MESSAGE(Description, protocol, error, platform, runtime_version, devices, benchmarks)
+GRIDFIT_MESSAGE(Case, benchmark, data_type, operation, size, n, capacity, host_count, live_fraction,
+                axes)
+GRIDFIT_MESSAGE(Variant, policy, block, timing)
+GRIDFIT_MESSAGE(Request, action, subject, variant, launches)
+GRIDFIT_MESSAGE(Reply, status, message, ns, kernel_key, numbers)
+
+namespace {
+
+std::string line_of(const nlohmann::json& message) {
+  return message.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace
+
+std::string encode(const Description& description) { return line_of(description); }
+std::string encode(const Request& request) { return line_of(request); }
+std::string encode(const Reply& reply) { return line_of(reply); }
+
+template <class Message>
+Message decode(std::string_view line) {
+  try {
+    return nlohmann::json::parse(line).get<Message>();
+  } catch (const nlohmann::json::exception& error) {
+    throw Error(std::string("a message of the benchmark protocol is garbled: ") + error.what());
+  }
+}
+
+template Description decode(std::string_view line);
+template Request decode(std::string_view line);
+template Reply decode(std::string_view line);
+
+}  // namespace gridfit::protocol

@@ -1,0 +1,95 @@
+#pragma once
+
+// How the driver talks to a benchmark program: a line of JSON each way. The program is started
+// with `serve_flag`, sends its Description, and then answers each Request with one Reply.
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gridfit::protocol {
+
+inline constexpr int version = 1;
+inline constexpr std::string_view serve_flag = "--gridfit_serve";
+
+/// Starts each line from the program, which may print other things too.
+inline constexpr std::string_view marker = "@gridfit ";
+
+/// Said by every table, file and page that holds times from the cpu platform.
+inline constexpr const char* cpu_note =
+    "These are CPU times from the cpu platform, and say nothing about a GPU.";
+
+struct BenchmarkInfo {
+  std::string name;
+  std::vector<std::string> data_types{"float"};
+  std::vector<std::string> operations;
+  std::map<std::string, std::vector<std::int64_t>> axes;
+  std::uint64_t items_per_thread = 1;  ///< For its first data type.
+  bool by_default = true;
+  bool any_block = false;
+  bool collective = false;
+};
+
+struct DeviceInfo {
+  std::string name;
+  std::string arch;
+  std::uint32_t cus = 0;
+  std::uint32_t wave_size = 0;
+};
+
+struct Description {
+  int protocol = version;
+  std::string error;  ///< Why the program cannot run here.
+  std::string platform;
+  std::string runtime_version;
+  std::vector<DeviceInfo> devices;  ///< Benchmarks run on the first.
+  std::vector<BenchmarkInfo> benchmarks;
+};
+
+/// One benchmark on one set of data. Its variants are compared with each other.
+struct Case {
+  std::string benchmark;
+  std::string data_type;
+  std::string operation;
+  std::uint64_t size = 0;  ///< Bytes of live data.
+  std::uint64_t n = 0;
+  std::uint64_t capacity = 0;
+  bool host_count = false;
+  double live_fraction = 0;  ///< 0: the capacity is whatever fills the caps.
+  std::map<std::string, std::int64_t> axes;
+};
+
+/// One way to launch and time a case.
+struct Variant {
+  std::string policy;       ///< A cap, or none, default, exact, learned, peer or memcpy.
+  std::uint32_t block = 0;  ///< 0: the library's choice.
+  std::string timing;       ///< cold, batched or single.
+};
+
+struct Request {
+  /// `open` a case, `prepare` (verify) variants of it, `sample` them, and `close` it.
+  std::string action;
+  Case subject;
+  Variant variant;
+  std::uint64_t launches = 1;
+};
+
+struct Reply {
+  std::string status = "ok";  ///< Or skipped, or failed.
+  std::string message;
+  double ns = 0;  ///< Per launch.
+  std::string kernel_key;
+  std::map<std::string, double> numbers;
+};
+
+std::string encode(const Description& description);
+std::string encode(const Request& request);
+std::string encode(const Reply& reply);
+
+/// Keys that are missing keep their defaults and unknown ones are ignored, so versions can grow.
+template <class Message>
+Message decode(std::string_view line);
+
+}  // namespace gridfit::protocol
