@@ -1,0 +1,136 @@
+#include "cli/workload.hpp"
+
+#include "cli/device_options.hpp"
+#include "core/settings.hpp"
+#include "io/text.hpp"
+#include "runner/application.hpp"
+#include "runner/bench_program.hpp"
+#include "tune/tune.hpp"
+
+#include <algorithm>
+
+namespace gridfit::cli {
+namespace {
+
+std::string flag_for(const SpecKey& key) {
+  std::string flag = "--" + std::string(key.name);
+  std::ranges::replace(flag, '_', '-');
+  return flag;
+}
+
+Options application_options() {
+  return Options{{"--env", "NAME=VALUE...",
+                  "For an application: set this, with {cap} or {grid} filled in"},
+                 {"--metric", "REGEX", "For an application: take the figure from its output"},
+                 {"--higher-is-better", "", "The metric is a rate or a score"},
+                 {"--kernel", "REGEX", "For an application: move only the kernels that match"}} +
+         device_options();
+}
+
+/// Tuning compares with the program's own choice, which nothing from outside may then change.
+Environment environment_for(Purpose purpose) {
+  if (purpose == Purpose::sweeping) return {};
+  return {{"GRIDFIT_MAX_BLOCKS_PER_CU", std::nullopt}, {"GRIDFIT_PROFILE", std::nullopt}};
+}
+
+Workload open_application(const Arguments& arguments, const SpecSource& source, Purpose purpose) {
+  for (const SpecKey& key : spec_keys()) {
+    const bool applies =
+        key.name == "blocks_per_cu" || key.name == "repetitions" || key.name.ends_with("_iters");
+    if (!applies && arguments.has(flag_for(key)))
+      fail("{} is for benchmarks, and not for an application", flag_for(key));
+  }
+  if (arguments.has("--bench")) fail("give --bench or a program after --, not both");
+  Application::Options options{arguments.program,          arguments.all("--env"),
+                               arguments.text("--metric"), arguments.has("--higher-is-better"),
+                               arguments.text("--kernel"), timeout_of(arguments),
+                               environment_for(purpose)};
+  if (options.mentions("{grid}")) options.cus = chosen_device(arguments).cus;
+  protocol::Spec spec = source.resolve("");
+  if (purpose == Purpose::tuning) spec = spec_for_tuning(spec, options.has_own_knob());
+  auto application = std::make_unique<Application>(std::move(options));
+  std::vector experiments{application->experiment(spec)};
+  return {std::move(application), spec, std::move(experiments)};
+}
+
+Workload open_benchmarks(const Arguments& arguments, const SpecSource& source, Purpose purpose) {
+  for (const Option& option : application_options()) {
+    if (arguments.has(option.names)) {
+      fail(
+          "{} is for an application after --: benchmarks run on the first visible device, and "
+          "--filter picks them",
+          option.names);
+    }
+  }
+  auto program = std::make_unique<BenchProgram>(arguments.text("--bench", default_bench_program()),
+                                                timeout_of(arguments), environment_for(purpose));
+  const protocol::Description& description = program->description();
+  protocol::Spec spec = source.resolve(description.devices.front().arch);
+  if (purpose == Purpose::tuning) spec = spec_for_tuning(spec, false);
+  std::vector<protocol::Experiment> experiments = protocol::expand(spec, description);
+  for (protocol::Experiment& experiment : experiments) {
+    const bool any_block =
+        protocol::find_benchmark(description, experiment.subject.benchmark).any_block;
+    if (purpose == Purpose::tuning && any_block) add_blocks(experiment);
+  }
+  return {std::move(program), spec, std::move(experiments)};
+}
+
+}  // namespace
+
+Options spec_options() {
+  Options options;
+  for (const SpecKey& key : spec_keys()) {
+    std::string names = flag_for(key);
+    const bool is_plural = key.placeholder.ends_with("...") && names.ends_with('s');
+    if (is_plural) names += "," + names.substr(0, names.size() - 1);
+    options.push_back({names, std::string(key.placeholder), std::string(key.help)});
+  }
+  return options +
+         Options{{"--axis", "NAME=VALUE,...", "The values of one of a benchmark's own axes"},
+                 {"--timeout", "SECONDS", "A sample that takes longer fails (no limit)"}};
+}
+
+Options target_options() {
+  return Options{{"--bench", "PROGRAM", "A program built on gridfit::bench (gridfit-bench)"}} +
+         application_options();
+}
+
+SpecSource read_spec(const Arguments& arguments, const std::string& path) {
+  detail::settings();
+  SpecSource source;
+  if (!path.empty()) source.read_file(path);
+  for (const SpecKey& key : spec_keys()) {
+    const std::string flag = flag_for(key);
+    if (!arguments.has(flag)) continue;
+    source.set_flag(
+        std::string(key.name),
+        key.placeholder.ends_with("...") ? arguments.all(flag) : std::vector{arguments.text(flag)},
+        flag);
+  }
+  for (const std::string& axis : arguments.all("--axis")) {
+    const std::size_t equals = axis.find('=');
+    if (equals == std::string::npos)
+      fail("--axis: '{}' is not allowed: give NAME=VALUE,..., such as rows=1,8", axis);
+    source.set_flag("axes." + axis.substr(0, equals), {axis.substr(equals + 1)}, "--axis");
+  }
+  return source;
+}
+
+std::optional<Seconds> timeout_of(const Arguments& arguments) {
+  if (!arguments.has("--timeout")) return std::nullopt;
+  const std::string text = arguments.text("--timeout");
+  const double seconds =
+      to_number(text.substr(0, text.size() - (text.ends_with('s') ? 1 : 0))).value_or(0);
+  if (!(seconds > 0 && seconds < 1e9))
+    fail("--timeout: '{}' is not allowed: give a positive number of seconds", text);
+  return Seconds(seconds);
+}
+
+Workload open_workload(const Arguments& arguments, const std::string& spec_path, Purpose purpose) {
+  const SpecSource source = read_spec(arguments, spec_path);
+  return (arguments.program.empty() ? open_benchmarks : open_application)(arguments, source,
+                                                                          purpose);
+}
+
+}  // namespace gridfit::cli

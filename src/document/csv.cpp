@@ -1,0 +1,33 @@
+#include "document/document.hpp"
+
+#include "io/text.hpp"
+
+namespace gridfit {
+namespace {
+
+void add_cell(std::string& out, std::string_view cell, Column::Kind kind) {
+  const std::string text = printable(cell);
+  // A spreadsheet would run such a cell as a formula; an apostrophe marks it as text.
+  const bool is_formula = kind == Column::Kind::text && trim(text).find_first_of("=+-@") == 0;
+  const bool needs_quotes = text.find_first_of(",;\"") != std::string::npos;
+  if (needs_quotes) out += '"';
+  if (is_formula) out += '\'';
+  for (const char c : text) out.append(c == '"' ? 2 : 1, c);
+  if (needs_quotes) out += '"';
+  out += ',';
+}
+
+}  // namespace
+
+std::string render_csv(const Table& table) {
+  std::string out;
+  for (const Column& column : table.columns) add_cell(out, column.title, Column::Kind::text);
+  out.back() = '\n';
+  for (const auto& row : table.rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) add_cell(out, row[i], table.columns[i].kind);
+    out.back() = '\n';
+  }
+  return out;
+}
+
+}  // namespace gridfit

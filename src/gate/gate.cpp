@@ -1,0 +1,137 @@
+#include "gate/gate.hpp"
+
+#include "io/text.hpp"
+
+#include <algorithm>
+#include <array>
+#include <unordered_map>
+
+namespace gridfit {
+namespace {
+
+bool has_figures(const Row& row, Measure measure) {
+  if (measure == Measure::times) return row.is_measured();
+  if (measure == Measure::resources) return true;
+  return row.status == Status::ok &&
+         (row.numbers.find("grid") != nullptr || row.numbers.get("launches") > 0);
+}
+
+/// Skipped rows and rows without the measure count as absent.
+bool takes_part(const Row& row, Measure measure) {
+  return row.status == Status::failed || has_figures(row, measure);
+}
+
+std::string common_device(const Results& base, const Results& head) {
+  const std::string device = describe_device(base.context);
+  const std::string other = describe_device(head.context);
+  if (device == other || base.rows.empty() || head.rows.empty())
+    return device.empty() ? other : device;
+  const auto named = [](const std::string& text) {
+    return text.empty() ? "a device that it does not name" : text;
+  };
+  fail("different devices cannot be compared: the base is from {}, and the head from {}",
+       named(device), named(other));
+}
+
+void add_problems(Ruling& ruling, std::string_view side, const Results& results) {
+  for (const std::string& problem : results.problems)
+    ruling.problems.push_back(fmt::format("in the {}, {}", side, problem));
+  if (std::ranges::any_of(results.rows,
+                          [&](const Row& row) { return has_figures(row, ruling.measure); }))
+    return;
+  ruling.problems.push_back(
+      fmt::format("the {} has no {}", side,
+                  ruling.measure == Measure::counts ? "row with a grid" : "measured row"));
+}
+
+/// Judges what figures cannot, and returns the pairs that are left.
+std::vector<RowPair> pair_up(Ruling& ruling, const Results& base, const Results& head,
+                             const GateOptions& options) {
+  std::unordered_map<std::string_view, const Row*> unpaired;
+  for (const Row& row : head.rows) unpaired.emplace(row.name, &row);
+  ruling.rows.reserve(base.rows.size() + head.rows.size());
+  std::vector<RowPair> pairs;
+  for (const Row& old : base.rows) {
+    if (!takes_part(old, options.measure)) continue;
+    Judgement& judgement = ruling.rows.emplace_back(Judgement{old.name});
+    const auto node = unpaired.extract(old.name);
+    const Row* const now = node.empty() ? nullptr : node.mapped();
+    if (now == nullptr || !takes_part(*now, options.measure)) {
+      judgement.outcome = Outcome::removed;
+      if (now != nullptr) judgement.reason = "skipped in the head: " + now->message;
+    } else if (old.status == Status::failed) {
+      judgement.outcome = Outcome::undecided;
+      judgement.reason = "failed in the base: " + old.message;
+    } else if (now->status == Status::failed) {
+      judgement.outcome = Outcome::broken;
+      judgement.reason = "failed in the head: " + now->message;
+    } else {
+      judgement.threshold = options.thresholds.of(old.name);
+      pairs.push_back({&old, now, &judgement});
+    }
+  }
+  for (const Row& row : head.rows) {
+    if (!unpaired.contains(row.name) || !takes_part(row, options.measure)) continue;
+    Judgement& judgement = ruling.rows.emplace_back(Judgement{row.name, Outcome::added});
+    if (row.status != Status::failed) continue;
+    judgement.outcome = Outcome::undecided;
+    judgement.reason = "new, and failed in the head: " + row.message;
+  }
+  return pairs;
+}
+
+/// A run that may stop at any of several looks has that many chances of a false alarm.
+double alpha_for(const Results& head) {
+  return 0.05 / static_cast<double>(parse_whole(head.context.get("looks", "1"), "looks", 1, 64));
+}
+
+}  // namespace
+
+std::string_view to_string(Outcome outcome) {
+  constexpr std::array names{"regressed", "broken", "inconclusive", "removed",
+                             "improved",  "new",    "pass"};
+  return names[static_cast<std::size_t>(outcome)];
+}
+
+std::string_view to_string(Verdict verdict) {
+  constexpr std::array names{"pass", "fail", "inconclusive"};
+  return names[static_cast<std::size_t>(verdict)];
+}
+
+std::size_t Ruling::count(Outcome outcome) const {
+  return std::ranges::count(rows, outcome, &Judgement::outcome);
+}
+
+Ruling gate(const Results& base, const Results& head, const GateOptions& options) {
+  Ruling ruling{.measure = options.measure, .device = common_device(base, head)};
+  ruling.has_cpu_times = options.measure == Measure::times && head.is_from_cpu_platform();
+  add_problems(ruling, "base", base);
+  add_problems(ruling, "head", head);
+
+  const std::vector<RowPair> pairs = pair_up(ruling, base, head, options);
+  if (options.measure == Measure::times) {
+    judge_times(pairs, alpha_for(head));
+  } else {
+    std::ranges::for_each(pairs,
+                          options.measure == Measure::counts ? judge_counts : judge_resources);
+  }
+  if (pairs.empty() && ruling.problems.empty())
+    ruling.problems.emplace_back("the two sides have no measured row in common");
+  if (const std::size_t removed = ruling.count(Outcome::removed);
+      removed > 0 && !options.allow_removed) {
+    ruling.problems.push_back(fmt::format("the head is missing {}; --allow-removed accepts that",
+                                          counted(removed, "row")));
+  }
+
+  std::ranges::stable_sort(ruling.rows, {}, [](const Judgement& row) {
+    return std::pair(row.outcome, row.shift ? -std::abs(row.shift->estimate) : 0);
+  });
+  if (ruling.count(Outcome::regressed) + ruling.count(Outcome::broken) > 0) {
+    ruling.verdict = Verdict::fail;
+  } else if (ruling.problems.empty() && ruling.count(Outcome::undecided) == 0) {
+    ruling.verdict = Verdict::pass;
+  }
+  return ruling;
+}
+
+}  // namespace gridfit

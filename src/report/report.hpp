@@ -1,0 +1,20 @@
+#pragma once
+
+#include "document/document.hpp"
+#include "report/comparison.hpp"
+
+namespace gridfit {
+
+/// For CSV, one table of plain numbers. For HTML, with charts.
+Document report(const Results& results, Format format);
+
+/// The findings, every row with its comparison, and the prices of idle blocks.
+std::string report_as_json(const Results& results);
+
+Table flat_table(const Results& results, const std::vector<Series>& all);
+std::string charts_json(const std::vector<Series>& all);
+
+/// In GB/s, from the number `bytes_key`. Empty if the row lacks it.
+std::optional<double> rate_of(const Row& row, std::string_view bytes_key);
+
+}  // namespace gridfit

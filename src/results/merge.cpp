@@ -1,0 +1,123 @@
+#include "io/input.hpp"
+#include "io/text.hpp"
+#include "results/results.hpp"
+
+#include <map>
+#include <unordered_map>
+
+namespace gridfit {
+namespace {
+
+constexpr std::size_t most_named = 20;
+
+/// Tracks which shards of a sweep have been seen.
+class Shards {
+ public:
+  /// Returns why the file does not belong, or nothing.
+  std::string add(const Results& results, const std::string& path) {
+    const std::vector<std::string> parts = split(results.context.get("shard"), "/");
+    if (parts.size() != 2) return "";
+    const std::uint64_t count = parse_whole(parts[1], path + ": shard", 1, most_shards);
+    const std::uint64_t index = parse_whole(parts[0], path + ": shard", 0, count - 1);
+    const std::string sweep = results.context.get("sweep_id");
+    if (files_.empty()) {
+      count_ = count;
+      sweep_ = sweep;
+    } else if (count != count_ || sweep != sweep_) {
+      return fmt::format("it is shard {}/{} of another sweep than {}", index, count,
+                         files_.begin()->second);
+    }
+    const auto [first, is_new] = files_.try_emplace(index, path);
+    return is_new ? ""
+                  : fmt::format("shard {}/{} is duplicated: it is also {}", index, count,
+                                first->second);
+  }
+
+  bool any() const { return !files_.empty(); }
+
+  void name_missing(std::vector<std::string>& problems) const {
+    std::size_t missing = 0;
+    for (std::uint64_t index = 0; index < count_; ++index) {
+      if (files_.contains(index) || ++missing > most_named) continue;
+      problems.push_back(fmt::format("shard {}/{} is missing", index, count_));
+    }
+    if (missing > most_named)
+      problems.push_back(fmt::format("{} more shards are missing", missing - most_named));
+  }
+
+ private:
+  std::uint64_t count_ = 0;
+  std::string sweep_;
+  std::map<std::uint64_t, std::string> files_;
+};
+
+/// The same row again: more samples of it, or the launches of another process.
+void pool(Row& row, const Row& more, bool is_log) {
+  if (more.status > row.status) {
+    row.status = more.status;
+    row.message = more.message;
+  }
+  row.times.insert(row.times.end(), more.times.begin(), more.times.end());
+  row.metrics.insert(row.metrics.end(), more.metrics.begin(), more.metrics.end());
+  if (!is_log) return;
+  for (const auto& [key, value] : more.numbers) row.numbers.set(key, row.numbers.get(key) + value);
+}
+
+class Merger {
+ public:
+  void add(Results results, const std::string& path) {
+    const bool is_log = results.context.find("gridfit_log") != nullptr;
+    if (is_log && results.rows.empty()) return;
+    if (first_.empty()) {
+      first_ = path;
+      merged_.context = results.context;
+    }
+    const std::string device = describe_device(results.context);
+    const std::string expected = describe_device(merged_.context);
+    const std::string objection =
+        device == expected ? shards_.add(results, path)
+                           : fmt::format("it is from another device, {}, where {} is from {}",
+                                         device, first_, expected);
+    if (!objection.empty()) {
+      merged_.problems.push_back(fmt::format("{} is left out: {}", path, objection));
+      return;
+    }
+    if (results.context.get("partial") == "true") {
+      merged_.problems.push_back(path + " is partial: its sweep was interrupted");
+    }
+    for (Row& row : results.rows) {
+      const auto [place, is_new] = places_.try_emplace(row.name, merged_.rows.size());
+      if (is_new) {
+        merged_.rows.push_back(std::move(row));
+      } else {
+        pool(merged_.rows[place->second], row, is_log);
+      }
+    }
+  }
+
+  Results finish() {
+    shards_.name_missing(merged_.problems);
+    // Shards take turns, so their rows are put back into the sweep's own order.
+    const auto earlier = [](const Row& a, const Row& b) {
+      return a.numbers.get("family_index") < b.numbers.get("family_index");
+    };
+    if (shards_.any()) std::stable_sort(merged_.rows.begin(), merged_.rows.end(), earlier);
+    return std::move(merged_);
+  }
+
+ private:
+  Results merged_;
+  std::string first_;
+  Shards shards_;
+  std::unordered_map<std::string, std::size_t> places_;
+};
+
+}  // namespace
+
+Results read_results(const std::vector<std::string>& paths) {
+  Merger merger;
+  for (const std::string& path : json_files_in(paths)) merger.add(read_results_file(path), path);
+  return merger.finish();
+}
+
+}  // namespace gridfit

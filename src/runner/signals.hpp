@@ -1,0 +1,11 @@
+#pragma once
+
+namespace gridfit {
+
+/// Starts catching SIGINT, SIGTERM and SIGCHLD. The descriptor becomes readable when one arrives.
+int signal_descriptor();
+
+/// Empties that descriptor. Throws Interrupted if the user has asked to stop.
+void take_signals();
+
+}  // namespace gridfit
