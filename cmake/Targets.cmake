@@ -13,6 +13,9 @@ function(gridfit_add_public_library name)
       POSITION_INDEPENDENT_CODE ON
       VERSION ${PROJECT_VERSION}
       SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+    # Otherwise GCC inlines nothing with external linkage into position-independent code.
+    target_compile_options(gridfit_${name} PRIVATE
+      $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-semantic-interposition>)
   endif()
   if(GRIDFIT_INSTALL)
     install(TARGETS gridfit_${name} EXPORT gridfit-targets)

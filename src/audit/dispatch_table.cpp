@@ -56,10 +56,16 @@ DispatchTable::DispatchTable(Header header, Trace& trace)
     fail("it has a row per counter, but no Dispatch_Id column to merge them by");
 }
 
-std::uint64_t DispatchTable::whole(Cells row, std::size_t column) const {
-  if (const std::optional<std::uint64_t> number = to_whole(row[column])) return *number;
-  fail("{} is '{}', which is not a whole number", header_.title(column),
-       shortened(row[column], 60));
+std::uint64_t DispatchTable::whole(Cells row, std::size_t column, bool may_have_fraction) const {
+  const std::string_view cell = row[column];
+  if (const std::optional<std::uint64_t> number = to_whole(cell)) return *number;
+  // Digits that a spreadsheet has grouped, as in 1,024 or 1.024, must not pass for a fraction.
+  const std::size_t mark = cell.find_first_of(".,");
+  if (may_have_fraction && mark != std::string_view::npos && mark > 3 &&
+      to_whole(cell.substr(mark + 1))) {
+    if (const std::optional<std::uint64_t> number = to_whole(cell.substr(0, mark))) return *number;
+  }
+  fail("{} is '{}', which is not a whole number", header_.title(column), shortened(cell, 60));
 }
 
 std::uint32_t DispatchTable::amount(Cells row, Place column) const {
@@ -74,8 +80,9 @@ double DispatchTable::duration_ns(Cells row) const {
   };
   if (!is_usable(start_) || !is_usable(end_))
     return is_usable(duration_) ? static_cast<double>(whole(row, *duration_)) : 0;
-  const std::uint64_t start = whole(row, *start_);
-  const std::uint64_t end = whole(row, *end_);
+  // rocprofiler-compute averages the timestamps of its passes, and so gives fractions.
+  const std::uint64_t start = whole(row, *start_, true);
+  const std::uint64_t end = whole(row, *end_, true);
   // Early rocprofv2 prints a start of 0 beside an end that counts from boot.
   constexpr std::uint64_t a_minute = 60'000'000'000;
   return end > start && (start > 0 || end < a_minute) ? static_cast<double>(end - start) : 0;

@@ -20,7 +20,7 @@ class DispatchTable {
  private:
   using Place = std::optional<std::size_t>;
 
-  std::uint64_t whole(Cells row, std::size_t column) const;
+  std::uint64_t whole(Cells row, std::size_t column, bool may_have_fraction = false) const;
   std::uint32_t amount(Cells row, Place column) const;
   double duration_ns(Cells row) const;
   bool is_repeat(Cells row);

@@ -79,13 +79,14 @@ Maybe over_launch(const AuditedKernel& kernel, const Device& device) {
   // Programs multiply HIP's multiProcessorCount, which on RDNA is half the CUs.
   const std::uint32_t units = std::max(1U, device.cus / cus_per_multiprocessor(device.arch));
   const double per_cu = static_cast<double>(kernel.grid) / device.cus;
-  // Any round size is a multiple of a power of two, so there it takes more calls to suspect a cap.
-  const std::uint64_t fewest_calls = std::has_single_bit(units) ? 10 : 3;
+  // Any round size is a multiple of a power of two, so there it takes more to suspect a cap.
+  const bool may_be_chance = std::has_single_bit(units);
   const Durations& times = kernel.durations;
-  if (kernel.grid % units != 0 || per_cu < 4 || per_cu > 256 || times.count < fewest_calls)
+  if (kernel.grid % units != 0 || per_cu < 4 || per_cu > 128 ||
+      times.count < (may_be_chance ? 10U : 3U))
     return {};
   const bool is_short = times.mean_ns() <= launch_ns + 2 * static_cast<double>(kernel.grid);
-  if (!is_short && times.variation() < 0.4) return {};
+  if ((!is_short || (may_be_chance && per_cu > 32)) && times.variation() < 0.4) return {};
   return Finding{"over_launch",
                  fmt::format("Suspected over-launching: a fixed {:g} blocks per CU, with times "
                              "from {} to {}. A trace cannot "

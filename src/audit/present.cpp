@@ -54,7 +54,9 @@ void add_findings(Document& document, const Audit& audit) {
     for (const Finding& finding : kernel.findings) text += " " + finding.message;
     document.findings.push_back(text);
   }
-  if (flagged == 0) document.findings.emplace_back("No findings.");
+  if (flagged == 0)
+    document.findings.emplace_back(
+        audit.device ? "No findings." : "No findings that can be made without the device.");
   if (flagged <= most_findings_spelt_out) return;
   document.findings.push_back(
       fmt::format("--json and --format csv also give the findings of {} with less time.",
@@ -66,10 +68,11 @@ void add_findings(Document& document, const Audit& audit) {
 Document present(const Audit& audit, Format format, std::size_t top) {
   Document document{"gridfit audit"};
   const std::optional<Device>& device = audit.device;
-  document.context.push_back(fmt::format(
-      "{}, {} in all, on {}.", counted(audit.dispatches, "dispatch"), format_time(audit.time_ns),
-      device ? fmt::format("{} ({}, {} CUs)", device->name, device->arch, device->cus)
-             : "an unknown device"));
+  document.context.push_back(
+      fmt::format("{}{} on {}.", counted(audit.dispatches, "dispatch"),
+                  audit.time_ns > 0 ? ", " + format_time(audit.time_ns) + " in all," : "",
+                  device ? fmt::format("{} ({}, {} CUs)", device->name, device->arch, device->cus)
+                         : "an unknown device"));
   const bool is_csv = format == Format::csv;
   Table table{"",
               {{"row"},

@@ -11,6 +11,7 @@
 namespace gridfit {
 namespace {
 
+using detail::divide;
 using detail::round_up;
 
 constexpr std::uint32_t no_limit = std::numeric_limits<std::uint32_t>::max();
@@ -37,7 +38,7 @@ class Fit {
     }
     cus = arch.has_wgps() && !resources.cu_mode ? 2 : 1;
     simds = cus * arch.simds_per_cu;
-    waves_per_block = (resources.block + wave - 1) / wave;
+    waves_per_block = divide(resources.block + wave - 1, wave);
     // On RDNA a wave64 register takes two wave32 registers.
     const int halved = wave == arch.wave_size() ? 0 : 1;
     const std::uint32_t vgprs = std::clamp(resources.vgprs, 1U, arch.vgpr_file + 1);
@@ -45,7 +46,7 @@ class Fit {
   }
 
   std::uint32_t blocks_from(std::uint32_t waves_per_simd) const {
-    return waves_per_simd == no_limit ? no_limit : waves_per_simd * simds / waves_per_block;
+    return waves_per_simd == no_limit ? no_limit : divide(waves_per_simd * simds, waves_per_block);
   }
 
   std::uint32_t waves_by_sgprs(std::uint32_t reserved) const {

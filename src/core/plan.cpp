@@ -36,7 +36,7 @@ std::uint32_t within32(const char* field, std::int64_t value, std::int64_t low, 
   return static_cast<std::uint32_t>(within(field, value, low, high));
 }
 
-std::uint64_t tile_of(const Policy& policy, std::uint64_t threads) {
+inline std::uint64_t tile_of(const Policy& policy, std::uint64_t threads) {
   const auto per_thread = within("items_per_thread", policy.items_per_thread, 1, most_threads);
   if (!policy.items_per_block) return threads * per_thread;
   if (per_thread != 1) throw Error("give items_per_thread or items_per_block, not both");
@@ -100,7 +100,8 @@ std::uint64_t resident_blocks(const Device& device, const Launch& launch,
 }
 
 /// Records the cap in `launch`, and returns the most blocks that it allows.
-std::uint64_t apply_cap(Cap cap, const Device& device, const KernelLimits& kernel, Launch& launch) {
+std::uint64_t apply_cap(const Cap& cap, const Device& device, const KernelLimits& kernel,
+                        Launch& launch) {
   if (cap.kind == Cap::Kind::per_cu) {
     launch.max_blocks_per_cu = within32("the cap", cap.value, 1, largest_cap);
     return std::uint64_t{launch.max_blocks_per_cu} * launch.cus;
@@ -115,8 +116,10 @@ std::uint64_t apply_cap(Cap cap, const Device& device, const KernelLimits& kerne
   return blocks;
 }
 
+constexpr Cap default_cap = default_blocks_per_cu;
+
 struct ChosenCap {
-  Cap cap;
+  const Cap& cap;  // A copy, read just after it was written in parts, would stall for 5 ns.
   CapSource source;
 };
 
@@ -128,7 +131,7 @@ ChosenCap choose_cap(const Policy& policy, const Override& outside) {
     return {outside.cap, outside.source};
   }
   if (kind != Cap::Kind::unset) return {policy.cap, CapSource::policy};
-  return {default_blocks_per_cu, CapSource::library_default};
+  return {default_cap, CapSource::library_default};
 }
 
 /// The grid's x extent, as the least of several limits. Of equal limits the first is named.
@@ -196,7 +199,8 @@ Launch plan(const Device& device, Work work, const Policy& policy, const KernelL
     width.lower_to(per_batch(within("max_blocks", *policy.max_blocks, batches, largest_int64)),
                    Limit::max_blocks);
   }
-  width.lower_to(per_batch(std::min(most_threads / threads, most_blocks)), Limit::hardware);
+  width.lower_to(per_batch(std::min(detail::divide(most_threads, threads), most_blocks)),
+                 Limit::hardware);
   if (covers && width.blocks < tiles) reject_cover(launch, width);
 
   launch.grid.x = static_cast<std::uint32_t>(width.blocks);

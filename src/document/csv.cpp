@@ -2,18 +2,32 @@
 
 #include "io/text.hpp"
 
+#include <algorithm>
+
 namespace gridfit {
 namespace {
 
-void add_cell(std::string& out, std::string_view cell, Column::Kind kind) {
+void add_text(std::string& out, std::string_view cell) {
   const std::string text = printable(cell);
   // A spreadsheet would run such a cell as a formula; an apostrophe marks it as text.
-  const bool is_formula = kind == Column::Kind::text && trim(text).find_first_of("=+-@") == 0;
-  const bool needs_quotes = text.find_first_of(",;\"") != std::string::npos;
+  const bool is_formula = trim(text).substr(0, 1).find_first_of("=+-@") == 0;
+  const bool needs_quotes =
+      std::ranges::any_of(text, [](char c) { return c == ',' || c == ';' || c == '"'; });
   if (needs_quotes) out += '"';
   if (is_formula) out += '\'';
-  for (const char c : text) out.append(c == '"' ? 2 : 1, c);
+  for (const char c : text) {
+    if (c == '"') out += c;
+    out += c;
+  }
   if (needs_quotes) out += '"';
+}
+
+void add_cell(std::string& out, std::string_view cell, Column::Kind kind) {
+  if (kind == Column::Kind::text) {
+    add_text(out, cell);
+  } else {
+    out += cell;
+  }
   out += ',';
 }
 

@@ -25,8 +25,7 @@ std::vector<std::string> cells_of(const InspectedKernel& kernel) {
 }
 
 Json json_of(const InspectedKernel& kernel) {
-  Json json = Json::object();
-  json.get_ref<Json::object_t&>().reserve(24);
+  Json json = object_of_size(24);
   json["symbol"] = kernel.names->symbol;
   json["name"] = kernel.names->demangled;
   json["file"] = kernel.code->file;

@@ -21,6 +21,13 @@ inline Json json_number(double value) {
   return is_whole ? Json(static_cast<std::int64_t>(value)) : Json(value);
 }
 
+/// An empty object with room for `keys`. Growing one copies everything in it.
+inline Json object_of_size(std::size_t keys) {
+  Json object = Json::object();
+  object.get_ref<Json::object_t&>().reserve(keys);
+  return object;
+}
+
 /// A long array, kept as text with an item per line, since a tree would take ten times the memory.
 class JsonArray {
  public:

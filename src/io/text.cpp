@@ -41,12 +41,12 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
 }
 
 std::string printable(std::string_view text) {
+  const auto is_control = [](unsigned char code) { return code < ' ' || code == 0x7f; };
+  if (std::ranges::none_of(text, is_control)) return std::string(text);
   std::string result;
-  result.reserve(text.size());
   for (const char byte : text) {
-    const auto code = static_cast<unsigned char>(byte);
-    if (code < ' ' || code == 0x7f) {
-      result += fmt::format("\\x{:02x}", code);
+    if (is_control(byte)) {
+      result += fmt::format("\\x{:02x}", static_cast<int>(byte));
     } else {
       result += byte;
     }
@@ -118,7 +118,11 @@ std::string format_time(double ns) {
 
 std::string format_count(double count) { return fmt::format("{:.0f}", count); }
 
-std::string format_change(double fraction) { return fmt::format("{:+.1f}%", 100 * fraction); }
+std::string format_change(double fraction) {
+  // Nothing gets 100% faster.
+  const bool is_nearly_all = std::abs(fraction) > 0.999 && std::abs(fraction) < 1;
+  return fmt::format("{:+.{}f}%", 100 * fraction, is_nearly_all ? 3 : 1);
+}
 
 std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : noun.ends_with('h') ? "es" : "s");

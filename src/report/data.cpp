@@ -49,11 +49,12 @@ Json point_json(const Entry& entry) {
   const Row& row = *entry.row;
   const double typical = row.typical();
   const bool has_samples = !row.times.empty();
-  Json point{{"policy", entry.policy},
-             {"median", typical},
-             {"low", has_samples ? quantile(row.figures(), 0.25) : typical},
-             {"high", has_samples ? quantile(row.figures(), 0.75) : typical},
-             {"cost", row.higher_is_better() ? 1 / typical : typical}};
+  Json point = object_of_size(6);
+  point["policy"] = entry.policy;
+  point["median"] = typical;
+  point["low"] = has_samples ? quantile(row.figures(), 0.25) : typical;
+  point["high"] = has_samples ? quantile(row.figures(), 0.75) : typical;
+  point["cost"] = row.higher_is_better() ? 1 / typical : typical;
   if (row.numbers.get("grid") > 0)
     point["idleShare"] = row.numbers.get("idle_blocks") / row.numbers.get("grid");
   return point;
@@ -136,7 +137,7 @@ std::string report_as_json(const Results& results) {
   for (const Series& series : all) {
     for (const Group& group : series.groups) {
       for (const Entry& entry : group.entries) {
-        Json row;
+        Json row = object_of_size(24);
         for_each_field(group, entry, [&](const char* key, const auto& value) {
           if constexpr (is_text<decltype(value)>) {
             if (!value.empty()) row[key] = value;

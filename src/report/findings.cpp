@@ -1,10 +1,11 @@
 #include "io/text.hpp"
 #include "report/comparison.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <utility>
 
 namespace gridfit {
 namespace {
@@ -42,37 +43,43 @@ std::string spoken(const std::string& policy) {
                             : "the " + policy + " policy";
 }
 
-std::string extent(const Side& side) {
+/// "faster in 11, by up to 75.5% (95% interval 72.8% to 77.4%; saxpy/float/device/size:1024)"
+std::string clause(const Side& side) {
   const Shift& shift = *side.entry->shift;
-  return fmt::format("{}{} (95% interval {} to {}) in {}", side.count > 1 ? "at most " : "",
-                     format_change(shift.estimate), format_change(shift.low),
-                     format_change(shift.high), shortened(side.group->name, 200));
+  const bool is_better = shift.estimate < 0;
+  const bool is_time = side.entry->row->metrics.empty();
+  const auto size = [&](double change) {
+    return format_change(is_better ? -change : change).substr(1);
+  };
+  return fmt::format("{} in {}, by {}{} (95% interval {} to {}; {})",
+                     is_time ? (is_better ? "faster" : "slower") : (is_better ? "better" : "worse"),
+                     counted(side.count, "case"), side.count > 1 ? "up to " : "",
+                     size(shift.estimate), size(is_better ? shift.high : shift.low),
+                     size(is_better ? shift.low : shift.high), shortened(side.group->name, 200));
 }
 
 std::string sentence(const Tally& tally, std::size_t family_size) {
-  std::string text = fmt::format("Against {}, {} ", spoken(tally.reference), spoken(tally.policy));
+  const std::string start =
+      fmt::format("Against {}, {}", spoken(tally.reference), spoken(tally.policy));
+  std::vector<std::string> clauses;
+  for (const Side& side : {tally.better, tally.worse}) {
+    if (side.count > 0) clauses.push_back(clause(side));
+  }
   const std::size_t unclear = tally.cases - tally.better.count - tally.worse.count;
-  if (unclear == tally.cases) {
-    text += fmt::format("makes no clear difference in {}.", counted(tally.cases, "case"));
-    const double needed_p = 0.025 / static_cast<double>(family_size);
-    if (tally.least_p <= needed_p) return text;
-    return text + fmt::format(" With so few samples none could show: it takes --repetitions {}.",
-                              samples_to_reach(needed_p));
+  if (!clauses.empty()) {
+    const std::string rest = unclear == 0 ? ""
+                                          : fmt::format(" There is no clear difference in {}.",
+                                                        counted(unclear, "other case"));
+    return fmt::format("{} is {}.{}", start, fmt::join(clauses, ", and "), rest);
   }
-  const char* joint = "is";
-  for (const auto& [side, is_better] :
-       {std::pair(tally.better, true), std::pair(tally.worse, false)}) {
-    if (side.count == 0) continue;
-    const bool is_time = side.entry->row->metrics.empty();
-    const char* const word =
-        is_better ? (is_time ? "faster" : "better") : (is_time ? "slower" : "worse");
-    text +=
-        fmt::format("{} {} in {} of {}: {} {}", std::exchange(joint, ". It is"), word, side.count,
-                    counted(tally.cases, "case"), is_time ? "time" : "cost", extent(side));
-  }
-  return unclear == 0 ? text + "."
-                      : text + fmt::format(". There is no clear difference in {}.",
-                                           counted(unclear, "case"));
+  const double needed_p = 0.025 / static_cast<double>(family_size);
+  const std::string advice =
+      tally.least_p <= needed_p
+          ? ""
+          : fmt::format(" With so few samples none could show: it takes --repetitions {}.",
+                        samples_to_reach(needed_p));
+  return fmt::format("{} makes no clear difference in {}.{}", start, counted(tally.cases, "case"),
+                     advice);
 }
 
 std::vector<Tally> tally_all(const std::vector<Series>& all) {

@@ -85,12 +85,17 @@ class Merger {
     if (results.context.get("partial") == "true") {
       merged_.problems.push_back(path + " is partial: its sweep was interrupted");
     }
+    if (merged_.rows.empty()) {
+      merged_.rows = std::move(results.rows);
+      return;
+    }
+    for (std::size_t i = places_.size(); i < merged_.rows.size(); ++i)
+      places_.emplace(merged_.rows[i].name, i);
     for (Row& row : results.rows) {
-      const auto [place, is_new] = places_.try_emplace(row.name, merged_.rows.size());
-      if (is_new) {
-        merged_.rows.push_back(std::move(row));
-      } else {
+      if (const auto place = places_.find(row.name); place != places_.end()) {
         pool(merged_.rows[place->second], row, is_log);
+      } else {
+        merged_.rows.push_back(std::move(row));
       }
     }
   }

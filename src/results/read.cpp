@@ -105,6 +105,8 @@ class GoogleBenchmarkReader {
     constexpr std::array<std::string_view, 12> per_sample{
         "name",     "run_name",  "run_type", "repetitions", "repetition_index", "threads",
         "cpu_time", "real_time", "metric",   "time_unit",   "aggregate_name",   "bytes_per_second"};
+    row.labels.reserve(6);
+    row.numbers.reserve(record.size() / 2);
     for (std::size_t i = 0; i < record.size(); ++i) {
       const auto [key, value, is_string] = record[i];
       if (std::ranges::find(per_sample, key) != per_sample.end()) continue;

@@ -36,6 +36,8 @@ class Fields {
     items_.emplace_back(key, std::move(value));
   }
 
+  void reserve(std::size_t count) { items_.reserve(count); }
+
   typename Items::const_iterator begin() const { return items_.begin(); }
   typename Items::const_iterator end() const { return items_.end(); }
 

@@ -3,6 +3,7 @@
 #include <boost/context/protected_fixedsize_stack.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <utility>
 
@@ -45,7 +46,6 @@ const std::string& BlockRunner::run(const Dispatch& dispatch) {
   dispatch_ = &dispatch;
   threads_ = blockDim.x * blockDim.y * blockDim.z;
   started_ = 0;
-  next_thread_ = dim3(0, 0, 0);
   failure_.clear();
   lds_.assign((dispatch.lds + sizeof(LdsWord) - 1) / sizeof(LdsWord), {{garbage, garbage}});
 
@@ -56,12 +56,10 @@ const std::string& BlockRunner::run(const Dispatch& dispatch) {
 
 void BlockRunner::start_threads() {
   while (started_ < threads_) {
-    ++started_;
-    threadIdx = next_thread_;
-    if (++next_thread_.x == blockDim.x) {
-      next_thread_.x = 0;
-      if (++next_thread_.y == blockDim.y) next_thread_ = dim3(0, 0, next_thread_.z + 1);
-    }
+    const std::uint32_t thread = started_++;
+    const std::uint32_t row = thread < blockDim.x ? 0 : thread / blockDim.x;
+    threadIdx = row == 0 ? dim3(thread, 0, 0)
+                         : dim3(thread - row * blockDim.x, row % blockDim.y, row / blockDim.y);
     try {
       dispatch_->run_thread();
     } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch): failure_ has the cause.
@@ -182,8 +180,10 @@ std::uint64_t BlockRunner::exchange(std::uint64_t value, int source, Place place
 }
 
 void* dynamic_lds() { return runner->dynamic_lds(); }
-void barrier(Place place) { runner->barrier(place); }
-std::uint64_t exchange(std::uint64_t value, int source, Place place) {
+
+// After a switch of stacks every return is mispredicted, so these two leave just one.
+[[gnu::flatten]] void barrier(Place place) { runner->barrier(place); }
+[[gnu::flatten]] std::uint64_t exchange(std::uint64_t value, int source, Place place) {
   return runner->exchange(value, source, place);
 }
 

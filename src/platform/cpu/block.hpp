@@ -61,7 +61,6 @@ class BlockRunner {
   const Dispatch* dispatch_ = nullptr;
   std::uint32_t threads_ = 0;
   std::uint32_t started_ = 0;
-  dim3 next_thread_;
   std::string failure_;
   std::vector<LdsWord> lds_;
 

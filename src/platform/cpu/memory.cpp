@@ -16,15 +16,20 @@ constexpr int poison = 0xa5;
 
 /// Guarded by the lock that a Queues holds.
 struct Allocations {
-  std::map<const char*, std::size_t, std::greater<>> sizes;
+  struct Block {
+    std::size_t bytes;
+    void* memory;
+  };
+
+  std::map<const char*, Block, std::greater<>> blocks;
   std::size_t total = 0;
 
   /// The bytes from `address` to the end of its allocation; empty for pageable host memory.
   std::optional<std::size_t> room_at(const void* address) const {
     const auto* const byte = static_cast<const char*>(address);
-    const auto found = sizes.lower_bound(byte);
-    if (found == sizes.end() || byte >= found->first + found->second) return std::nullopt;
-    return found->first + found->second - byte;
+    const auto found = blocks.lower_bound(byte);
+    if (found == blocks.end() || byte >= found->first + found->second.bytes) return std::nullopt;
+    return found->first + found->second.bytes - byte;
   }
 };
 
@@ -41,11 +46,16 @@ hipError_t allocate(void** pointer, std::size_t bytes) {
   if (const hipError_t error = queues.refuse_during_capture("allocating")) return error;
   if (bytes == 0) return hipSuccess;
   Allocations& all = allocations();
-  if (bytes > machine().memory - all.total || posix_memalign(pointer, alignment, bytes) != 0) {
+  // Large arrays that all start at one offset in a page would fight over the same cache sets.
+  const std::size_t stagger = bytes > poisoned_bytes ? all.blocks.size() * 5 % 16 * alignment : 0;
+  void* memory = nullptr;
+  if (bytes > machine().memory - all.total ||
+      posix_memalign(&memory, alignment, stagger + bytes) != 0) {
     return fail(hipErrorOutOfMemory, "out of memory");
   }
+  *pointer = static_cast<char*>(memory) + stagger;
   std::memset(*pointer, poison, std::min(bytes, poisoned_bytes));
-  all.sizes[static_cast<char*>(*pointer)] = bytes;
+  all.blocks[static_cast<char*>(*pointer)] = {bytes, memory};
   all.total += bytes;
   return hipSuccess;
 }
@@ -54,15 +64,15 @@ hipError_t release(void* pointer) {
   if (pointer == nullptr) return hipSuccess;
   Queues queues;
   if (const hipError_t error = queues.refuse_during_capture("freeing")) return error;
-  const auto found = allocations().sizes.find(static_cast<char*>(pointer));
-  if (found == allocations().sizes.end()) return fail(hipErrorInvalidValue, "not an allocation");
+  const auto found = allocations().blocks.find(static_cast<char*>(pointer));
+  if (found == allocations().blocks.end()) return fail(hipErrorInvalidValue, "not an allocation");
   hipError_t status = hipSuccess;
   for (std::size_t device = 0; device < machine().devices.size(); ++device) {
     if (const hipError_t error = queues.wait_for_device(static_cast<int>(device))) status = error;
   }
-  allocations().total -= found->second;
-  allocations().sizes.erase(found);
-  std::free(pointer);
+  allocations().total -= found->second.bytes;
+  std::free(found->second.memory);
+  allocations().blocks.erase(found);
   return status;
 }
 
