@@ -29,7 +29,15 @@ function(run_on name program devices)
 endfunction()
 
 host_tests(core-tests core/c_api_test.cpp core/device_test.cpp core/occupancy_test.cpp
-  core/plan_test.cpp core/profile_test.cpp)
+  core/plan_test.cpp core/predictor_test.cpp core/profile_test.cpp)
+
+if(GRIDFIT_BUILD_TOOLS)
+  host_tests(tool-tests bench/timer_test.cpp gate/error_rates_test.cpp io/readers_test.cpp
+    report/comparison_test.cpp results/statistics_test.cpp runner/sampling_test.cpp
+    runner/spec_test.cpp tune/race_test.cpp)
+  target_include_directories(tool-tests PRIVATE ${PROJECT_SOURCE_DIR}/bench)
+  target_link_libraries(tool-tests PRIVATE gridfit_gate gridfit_report gridfit_tune)
+endif()
 
 hip_tests(gpu-tests hip/launch_test.cpp hip/learned_count_test.cpp hip/settings_test.cpp
   kernels/collectives_test.cpp kernels/elementwise_test.cpp kernels/reduce_test.cpp)

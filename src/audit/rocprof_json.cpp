@@ -23,7 +23,7 @@ std::vector<RecordReader> RocprofJson::readers() {
       {"rocprofiler-sdk-tool[].kernel_symbols[]", std::bind_front(&RocprofJson::read_symbol, this)},
       {"rocprofiler-sdk-tool[].agents[]", std::bind_front(&RocprofJson::read_agent, this)},
       // Kernel numbers begin again in each process.
-      {"rocprofiler-sdk-tool[]", [this](const Record&) { finish(); }, false}};
+      {"rocprofiler-sdk-tool[]", [this](const Record&) { finish(); }, Keep::nothing}};
 }
 
 void RocprofJson::read_dispatch(const Record& record) {

@@ -33,7 +33,7 @@ void Thresholds::read_file(const std::string& path) {
   };
   located(path, [&] {
     Input input(path);
-    read_json(input, {{"", read_root}});
+    read_json(input, {{"", read_root, Keep::also_empty}});
     if (!is_object) fail("thresholds are a JSON object, such as {{\"^saxpy/\": \"5%\"}}");
   });
 }

@@ -13,17 +13,17 @@ double parse_threshold(std::string_view text, std::string_view origin);
 /// How much worse each benchmark may get.
 class Thresholds {
  public:
-  explicit Thresholds(double usual = 0.03) : usual_(usual) {}
+  Thresholds() = default;
+  explicit Thresholds(double usual) : usual_(usual) {}
 
   /// A JSON object of names or regular expressions: {"^saxpy/": "5%"}.
   void read_file(const std::string& path);
 
   /// By its exact name, else by the first pattern that matches.
   double of(const std::string& name) const;
-  double usual() const { return usual_; }
-
+  
  private:
-  double usual_;
+  double usual_ = 0.03;
   std::map<std::string, double> by_name_;
   std::vector<std::pair<std::function<bool(const std::string&)>, double>> by_pattern_;
 };

@@ -69,6 +69,7 @@ class Collector : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Collect
   }
 
   bool Null() {
+    if (keeps_empty()) return scalar("", false);
     begin_value();
     return true;
   }
@@ -85,7 +86,10 @@ class Collector : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Collect
 
   bool StartObject() { return open(false); }
   bool StartArray() { return open(true); }
-  bool EndArray(std::size_t) { return EndObject(0); }
+  bool EndArray(std::size_t items) {
+    if (items == 0 && keeps_empty()) scalar("", false);
+    return EndObject(0);
+  }
 
   bool EndObject(std::size_t) {
     const Level level = levels_.back();
@@ -121,6 +125,11 @@ class Collector : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Collect
     key_ += name;
   }
 
+  bool keeps_empty() const {
+    const std::size_t record = levels_.back().record;
+    return record != no_record && readers_[record].keep == Keep::also_empty;
+  }
+
   Level& begin_value() {
     source_.made_progress();
     Level& level = levels_.back();
@@ -152,7 +161,7 @@ class Collector : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Collect
         const bool is_exact = readers_[i].path.size() == path_.size();
         level.leads_to_records |= is_array || !is_exact;
         if (is_exact && !is_array) {
-          level.record = readers_[i].keeps_values ? i : no_record;
+          level.record = readers_[i].keep != Keep::nothing ? i : no_record;
           level.key_start = key_.size();
           level.reader = i;
           records_[i].clear();

@@ -43,11 +43,17 @@ class Record {
   std::vector<End> ends_;
 };
 
+enum class Keep : std::uint8_t {
+  values,
+  also_empty,  ///< Null and [] become empty text, since in a file typed by hand they are mistakes.
+  nothing,     ///< For a large object, of which only the end matters.
+};
+
 /// Objects at `path`, such as "benchmarks[].states[]", or "" for the whole document.
 struct RecordReader {
   std::string_view path;
   std::function<void(const Record&)> read;
-  bool keeps_values = true;  ///< False for a large object, of which only the end matters.
+  Keep keep = Keep::values;
 };
 
 /// Streams a JSON document, in memory that does not grow with it. A record arrives when it ends,

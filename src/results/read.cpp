@@ -275,7 +275,7 @@ bool holds_results(const std::string& path) {
     Input input(path);
     bool found = false;
     const auto note = [&found](const Record&) { found = true; };
-    read_json(input, {{"context", note, false}, {"benchmarks[]", note, false}});
+    read_json(input, {{"context", note, Keep::nothing}, {"benchmarks[]", note, Keep::nothing}});
     return found;
   });
 }

@@ -100,14 +100,14 @@ void SpecSource::read_file(const std::string& path) {
   };
   located(path, [&] {
     Input input(path);
-    read_json(input, {{"", read_root}});
+    read_json(input, {{"", read_root, Keep::also_empty}});
     if (!is_object) fail("a spec is a JSON object, such as {{\"max_size\": \"1M\"}}");
   });
   protocol::Spec trial;
   for (const Setting& setting : from_file_) setting.apply(trial);
   // The narrower a family, the later it is applied.
   std::ranges::stable_sort(from_file_, {}, [](const Setting& setting) {
-    return setting.family.empty() ? 0 : setting.family.find('X') != std::string::npos ? 1 : 2;
+    return setting.family.find('X') == std::string::npos;
   });
 }
 
@@ -118,19 +118,25 @@ void SpecSource::set_flag(const std::string& key, SpecKey::Values values, std::s
 
 protocol::Spec SpecSource::resolve(std::string_view arch) const {
   protocol::Spec spec;
-  for (const Setting& setting : from_file_) {
-    if (setting.family.empty() || is_in_family(arch, setting.family)) setting.apply(spec);
-  }
-  const protocol::Spec before = spec;
-  for (const Setting& setting : from_flags_) setting.apply(spec);
-  // One end of the range, given as a flag, takes the file's other end with it.
-  if (spec.min_size && spec.max_size && spec.min_size > spec.max_size) {
-    if (spec.min_size == before.min_size && spec.max_size != before.max_size) {
+  // One end of the range of sizes, where it is overridden, takes the other end with it.
+  const auto apply_all = [&](const std::vector<Setting>& settings, const auto& applies) {
+    const std::pair before(spec.min_size, spec.max_size);
+    for (const Setting& setting : settings) {
+      if (applies(setting.family)) setting.apply(spec);
+    }
+    if (!spec.max_size || spec.min_size <= spec.max_size) return;
+    if (spec.min_size == before.first && spec.max_size != before.second) {
       spec.min_size = spec.max_size;
-    } else if (spec.max_size == before.max_size && spec.min_size != before.min_size) {
+    } else if (spec.max_size == before.second && spec.min_size != before.first) {
       spec.max_size = spec.min_size;
     }
-  }
+  };
+  const auto is_general = [](const std::string& family) { return family.empty(); };
+  apply_all(from_file_, is_general);
+  apply_all(from_file_, [&](const std::string& family) {
+    return !family.empty() && is_in_family(arch, family);
+  });
+  apply_all(from_flags_, is_general);
   return spec;
 }
 
