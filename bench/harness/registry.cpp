@@ -109,11 +109,13 @@ protocol::Reply run_case(const protocol::Case& subject,
   return attempt([&] {
     if (subject.n == 0) Case::skip("the size is below one item");
     bool measured = false;
-    Case current(subject, [&](const Setup& setup) {
+    const Entry& entry = find_entry(subject.benchmark);
+    Case current(subject, [&](Setup setup) {
+      setup.any_block = entry.info.any_block;
       if (std::exchange(measured, true)) throw Error("the benchmark calls measure twice");
       conduct(setup);
     });
-    find_entry(subject.benchmark).function(current);
+    entry.function(current);
     if (!measured) throw Error("the benchmark never calls measure");
     return protocol::Reply();
   });

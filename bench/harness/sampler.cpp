@@ -45,6 +45,7 @@ std::function<Launch()> Sampler::launcher(const protocol::Variant& variant) {
       {},
       stream_};
   if (variant.block != 0) trial.policy.block = variant.block;
+  trial.policy.any_block = setup_.any_block;
   trial.policy.pinned = variant.policy != "default";
 
   if (variant.policy == "memcpy") return copy_launcher();

@@ -11,8 +11,9 @@ namespace gridfit::cli {
 namespace {
 
 Options run_options() {
-  return Options{{"--spec", "FILE", "With --run: what to run, as for sweep"},
-                 {"--save", "FOLDER", "With --run: write base.json and head.json here"}} +
+  return Options{
+             {"--spec", "FILE", "With --run: what to run, as for sweep"},
+             {"--save", "FOLDER", "With --run: write base.json, head.json and report.html here"}} +
          spec_options();
 }
 
@@ -43,6 +44,8 @@ Sides run_programs(const Arguments& arguments, const GateOptions& options) {
       run_both(base, head, source.resolve(base.description().devices.front().arch), options,
                progress_printer("--filter, a smaller --max-size, or fewer --blocks-per-cu"));
   if (!folder.empty()) {
+    write_file(folder / "report.html",
+               render_html(present(gate(sides.base, sides.head, options), Format::html)));
     write_file(folder / "base.json", to_json(sides.base));
     write_file(folder / "head.json", to_json(sides.head));
   }

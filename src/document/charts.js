@@ -1,39 +1,74 @@
 // Draws the sweep's charts from #chart-data. Users' text reaches the page only as textContent.
+/**
+ * @typedef {{policy: string, median: number, low: number, high: number, cost: number, idleShare?: number}} Point
+ * @typedef {{label: string, points: Point[]}} Size
+ * @typedef {{title: string, isTime: boolean, sizes: Size[]}} Experiment
+ */
 (() => {
   'use strict';
 
-  const experiments = JSON.parse(document.getElementById('chart-data').textContent);
+  /** @type {typeof import('chart.js').Chart} */
+  const Chart = Reflect.get(window, 'Chart');
+  /** @param {string} id */
+  const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+  /** @type {Experiment[]} */
+  const experiments = JSON.parse(element('chart-data').textContent);
   const mostPanels = 48;
   const picker = document.createElement('select');
   const view = document.createElement('div');
+  /** @type {import('chart.js').Chart[]} */
   let charts = [];
 
+  /** @param {string} name */
   const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(name).trim();
+  /** @param {number} fraction */
   const percent = (fraction) => `${fraction > 0 ? '+' : ''}${(100 * fraction).toFixed(1)}%`;
 
+  /** @type {(parent: Element, tag: string, text?: string, className?: string) => HTMLElement} */
   function add(parent, tag, text = '', className = '') {
-    return parent.appendChild(Object.assign(document.createElement(tag), { textContent: text, className }));
+    return parent.appendChild(
+      Object.assign(document.createElement(tag), { textContent: text, className }),
+    );
   }
 
+  /** @type {(value: number, isTime: boolean) => string} */
   function formatFigure(value, isTime) {
-    const units = isTime ? [[1e9, ' s'], [1e6, ' ms'], [1e3, ' µs'], [0, ' ns']] : [[0, '']];
-    const [scale, unit] = units.find(([least]) => Math.abs(value) >= least);
+    /** @type {[number, string][]} */
+    const units = isTime
+      ? [
+          [1e9, ' s'],
+          [1e6, ' ms'],
+          [1e3, ' µs'],
+          [0, ' ns'],
+        ]
+      : [[0, '']];
+    const [scale, unit] = units.find(([least]) => Math.abs(value) >= least) ?? units[0];
     return Number((value / (scale || 1)).toPrecision(3)) + unit;
   }
 
+  /** @type {(parent: Element, className: string, config: import('chart.js').ChartConfiguration) => void} */
   function plot(parent, className, config) {
-    charts.push(new Chart(add(add(parent, 'div', '', className), 'canvas'), config));
+    charts.push(
+      new Chart(
+        add(parent, 'div', '', className).appendChild(document.createElement('canvas')),
+        config,
+      ),
+    );
   }
 
+  /** @type {(parent: Element, experiment: Experiment, size: Size) => void} */
   function drawFigureAgainstCap(parent, experiment, size) {
     const points = size.points;
+    /** @param {'median' | 'low' | 'high'} key */
     const series = (key) => points.map((point) => point[key]);
     const band = { borderWidth: 0, pointRadius: 0, backgroundColor: `${colour('--faster')}40` };
-    const format = (value) => formatFigure(value, experiment.isTime);
+    /** @param {unknown} value */
+    const format = (value) => formatFigure(Number(value), experiment.isTime);
     plot(parent, 'plot', {
       type: 'line',
       data: {
-        labels: series('policy'),
+        labels: points.map((point) => point.policy),
         datasets: [
           {
             label: 'median',
@@ -57,16 +92,26 @@
     });
   }
 
-  /// The slowdown of each point against the best point of its size.
+  /**
+   * Each point, with its slowdown against the best point of its size.
+   * @param {Size} size
+   */
   function slowdowns(size) {
     const best = size.points.reduce((least, point) => Math.min(least, point.cost), Infinity);
-    return size.points.map((point) => ({ ...point, size: size.label, slowdown: point.cost / best - 1 }));
+    return size.points.map((point) => ({
+      ...point,
+      size: size.label,
+      slowdown: point.cost / best - 1,
+    }));
   }
 
+  /** @type {(parent: Element, experiment: Experiment) => void} */
   function drawHeatMap(parent, experiment) {
     add(parent, 'h2', 'Slowdown against the best cap of each size');
     const table = add(add(parent, 'div', '', 'scroll'), 'table', '', 'heat');
-    const policies = [...new Set(experiment.sizes.flatMap((size) => size.points.map((p) => p.policy)))];
+    const policies = [
+      ...new Set(experiment.sizes.flatMap((size) => size.points.map((p) => p.policy))),
+    ];
     const header = add(table, 'tr');
     add(header, 'th', 'size', 'text');
     for (const policy of policies) add(header, 'th', policy);
@@ -76,7 +121,11 @@
       add(row, 'th', size.label, 'text');
       for (const policy of policies) {
         const point = points.find((each) => each.policy === policy);
-        const cell = add(row, 'td', point ? (point.slowdown === 0 ? 'best' : percent(point.slowdown)) : '');
+        const cell = add(
+          row,
+          'td',
+          point ? (point.slowdown === 0 ? 'best' : percent(point.slowdown)) : '',
+        );
         if (!point) continue;
         const strength = Math.round(190 * (1 - 1 / (1 + point.slowdown)));
         cell.style.backgroundColor = colour('--slower') + strength.toString(16).padStart(2, '0');
@@ -84,16 +133,30 @@
     }
   }
 
+  /** @type {(parent: Element, experiment: Experiment) => void} */
   function drawIdleShare(parent, experiment) {
-    const points = experiment.sizes.flatMap(slowdowns).filter((point) => point.idleShare !== undefined);
+    const points = experiment.sizes
+      .flatMap(slowdowns)
+      .filter((point) => point.idleShare !== undefined);
     if (points.length === 0) return;
     add(parent, 'h2', 'Idle share against slowdown');
-    const data = points.map((point) => ({ ...point, x: 100 * point.idleShare, y: 1 + point.slowdown }));
+    const data = points.map((point) => ({
+      ...point,
+      x: 100 * Number(point.idleShare),
+      y: 1 + point.slowdown,
+    }));
+    /** @param {string} text */
     const title = (text) => ({ display: true, text });
-    const describe = ({ raw }) => `${raw.size}, ${raw.policy}: ${raw.x.toFixed(1)}% idle, ${percent(raw.slowdown)}`;
+    /** @param {{raw: any}} item */
+    const describe = ({ raw }) =>
+      `${raw.size}, ${raw.policy}: ${raw.x.toFixed(1)}% idle, ${percent(raw.slowdown)}`;
     plot(parent, 'plot tall', {
       type: 'scatter',
-      data: { datasets: [{ data, backgroundColor: `${colour('--slower')}b0`, pointRadius: 4, clip: false }] },
+      data: {
+        datasets: [
+          { data, backgroundColor: `${colour('--slower')}b0`, pointRadius: 4, clip: false },
+        ],
+      },
       options: {
         plugins: { tooltip: { callbacks: { label: describe } } },
         scales: {
@@ -102,7 +165,10 @@
             type: data.some((point) => point.y > 10) ? 'logarithmic' : 'linear',
             min: 1,
             title: title('times the best'),
-            ticks: { maxTicksLimit: 6, callback: (value) => `${Number(value.toPrecision(3))}×` },
+            ticks: {
+              maxTicksLimit: 6,
+              callback: (value) => `${Number(Number(value).toPrecision(3))}×`,
+            },
           },
         },
       },
@@ -122,18 +188,28 @@
     Chart.defaults.plugins.legend.display = false;
 
     const experiment = experiments[picker.selectedIndex];
-    add(view, 'h2', `${experiment.isTime ? 'Time' : 'Metric'} against cap, with the middle half of the samples shaded`);
+    add(
+      view,
+      'h2',
+      `${experiment.isTime ? 'Time' : 'Metric'} against cap, with the middle half of the samples shaded`,
+    );
     const panels = add(view, 'div', '', 'panels');
-    for (const size of experiment.sizes.slice(0, mostPanels)) drawFigureAgainstCap(panels, experiment, size);
+    for (const size of experiment.sizes.slice(0, mostPanels))
+      drawFigureAgainstCap(panels, experiment, size);
     if (experiment.sizes.length > mostPanels) {
-      add(view, 'p', `The first ${mostPanels} of ${experiment.sizes.length} sizes are drawn.`, 'context');
+      add(
+        view,
+        'p',
+        `The first ${mostPanels} of ${experiment.sizes.length} sizes are drawn.`,
+        'context',
+      );
     }
     const halves = add(view, 'div', '', 'halves');
     drawHeatMap(add(halves, 'div'), experiment);
     drawIdleShare(add(halves, 'div'), experiment);
   }
 
-  const root = document.getElementById('charts');
+  const root = element('charts');
   for (const experiment of experiments) add(picker, 'option', experiment.title);
   add(root, 'label', 'Charts of').append(picker);
   root.append(view);

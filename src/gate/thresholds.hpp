@@ -21,7 +21,7 @@ class Thresholds {
 
   /// By its exact name, else by the first pattern that matches.
   double of(const std::string& name) const;
-  
+
  private:
   double usual_ = 0.03;
   std::map<std::string, double> by_name_;

@@ -53,9 +53,10 @@ std::string_view platform() {
 int device_count() {
   int count = 0;
   const hipError_t status = hipGetDeviceCount(&count);
+  if (status != hipSuccess && platform() == "cpu") throw Error(hipGetErrorString(status));
   if (status != hipSuccess || count == 0) {
     throw Error("no GPU found by this build for the " + std::string(platform()) + " platform (" +
-                hipGetErrorString(status) + "); a build for the cpu platform needs none");
+                hipGetErrorString(status) + "); a build with GRIDFIT_PLATFORM=cpu needs none");
   }
   return count;
 }

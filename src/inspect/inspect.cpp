@@ -50,8 +50,8 @@ class Collector {
     if (names_.empty()) fail("the GPU code holds no kernel");
     if (kernels_.empty()) fail("--kernel: no kernel matches '{}'", options_.kernel);
     std::ranges::stable_sort(kernels_, {}, [](const InspectedKernel& kernel) {
-      return std::pair(kernel.occupancy ? kernel.occupancy->fraction() : 2,
-                       -std::int64_t{kernel.scratch});
+      return std::tuple(kernel.occupancy ? kernel.occupancy->fraction() : 2,
+                        -std::int64_t{kernel.scratch}, std::string_view(kernel.code->target));
     });
     return std::move(kernels_);
   }

@@ -11,6 +11,7 @@
 namespace gridfit {
 namespace {
 
+constexpr std::string_view separators = ",;\t|";
 constexpr std::size_t most_title_lines = 50;
 constexpr std::size_t most_columns = 100'000;
 
@@ -106,8 +107,8 @@ std::optional<Layout> find_header(std::string_view start, const CsvReader& reade
   for (std::size_t at = 0, lines = 0; at < start.size() && lines < most_title_lines && !found;
        ++lines) {
     const std::string_view line = start.substr(at, start.find_first_of("\r\n", at) - at);
-    const char separator = std::ranges::max({',', ';', '\t', '|'}, {},
-                                            [&](char c) { return std::ranges::count(line, c); });
+    const char separator = *std::ranges::max_element(
+        separators, {}, [&](char c) { return std::ranges::count(line, c); });
     Parser parser(separator, [&](Cells cells) {
       while (cells.back().empty()) cells = cells.first(cells.size() - 1);
       if (reader.is_header(Header(cells)))

@@ -129,6 +129,7 @@ std::string report_as_json(const Results& results) {
             {"findings", findings_of(all)},
             {"idle_block_prices", Json::array()}};
   for (const auto& [key, value] : results.context) head["context"][key] = value;
+  if (results.is_from_cpu_platform()) head["context"]["note"] = protocol::cpu_note;
   for (const auto& [name, price] : idle_prices(all)) {
     head["idle_block_prices"].push_back(
         {{"name", name}, {"ns", price.estimate}, {"low_ns", price.low}, {"high_ns", price.high}});

@@ -29,7 +29,8 @@ std::optional<Interval> fit(const Group& group) {
     idle.push_back(row.numbers.get("idle_blocks"));
     rounds = std::min(rounds, row.times.size());
   }
-  if (rows.empty() || std::ranges::max(idle) - std::ranges::min(idle) < 1) return std::nullopt;
+  if (std::ranges::all_of(idle, [&](double each) { return std::abs(each - idle.front()) < 1; }))
+    return std::nullopt;
 
   std::vector<double> slopes;
   for (std::size_t round = 0; round < rounds; ++round) {

@@ -49,6 +49,8 @@ void BenchProgram::start() {
   }
   description_ = located(path_, [&] { return protocol::decode<protocol::Description>(*line); });
   if (description_.protocol > protocol::version) fail("{}: it needs a newer gridfit", path_);
+  // The cpu platform always has a device, unless its variables are wrong.
+  if (!description_.error.empty() && description_.platform == "cpu") fail("{}", description_.error);
   if (!description_.error.empty()) throw RunFailure(path_ + ": " + description_.error);
   if (description_.devices.empty()) throw RunFailure(path_ + ": it found no device");
 }

@@ -59,7 +59,7 @@ void add_sample(Arm& arm) {
 Arms order_of_round(Arms arms, std::size_t round) {
   std::rotate(arms.begin(), arms.begin() + static_cast<std::ptrdiff_t>(round / 2 % arms.size()),
               arms.end());
-  if (round % 2 == 1) std::ranges::reverse(arms);
+  if (round % 2 == 1) std::reverse(arms.begin(), arms.end());
   return arms;
 }
 

@@ -27,7 +27,7 @@ TEST(RankTest, MatchesCountingEveryOrder) {
     for (const int each : is_head) each == 1 ? ++heads_below : pairs += heads_below;
     ++orders;
     as_extreme += pairs <= 5 ? 1 : 0;
-  } while (std::ranges::next_permutation(is_head).found);
+  } while (std::next_permutation(is_head.begin(), is_head.end()));
   EXPECT_DOUBLE_EQ(shift_between(base, head).p_larger, static_cast<double>(as_extreme) / orders);
 }
 

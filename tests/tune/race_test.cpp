@@ -72,7 +72,7 @@ double share(const char* what, Curve (*make)(Noise&), bool (*is_right)(const Cur
 }
 
 bool is_near_best(const Curve& curve, std::size_t chosen) {
-  return curve[chosen] <= 1.01 * std::ranges::min(curve);
+  return curve[chosen] <= 1.01 * *std::ranges::min_element(curve);
 }
 
 TEST(RaceSimulation, LandsWithinOnePercentOfTheBest) {

@@ -36,6 +36,7 @@ struct Setup {
   std::function<void(const Trial&)> peer;
   std::function<Launch(const Trial&)> launch;
   hipStream_t stream = nullptr;
+  bool any_block = false;
 };
 
 /// One size, type and point on each axis. Set its data up, then call measure once.

@@ -1,0 +1,117 @@
+'use strict';
+
+const assert = require('node:assert/strict');
+const test = require('node:test');
+const {
+  gridfit,
+  json,
+  run,
+  succeed,
+  words,
+  pick,
+  read,
+  readJson,
+} = require('../support/gridfit.js');
+
+const shell = (flags, script, ...args) =>
+  words(`sweep ${flags} --`, ['sh', '-c', script, 'sh', ...args]);
+
+test('an application that links gridfit is swept with no rebuild', () => {
+  const { context, benchmarks } = json(
+    'sweep --blocks-per-cu 1,2 --repetitions 2 -- example-particles',
+  );
+  assert.equal(context.platform, 'cpu');
+  assert.deepEqual(
+    benchmarks.map((row) => row.policy),
+    ['1', '1', '2', '2'],
+  );
+  assert.equal(benchmarks[2].blocks, 2 * benchmarks[0].blocks);
+});
+
+test('--kernel moves only the kernels that match', () => {
+  const blocks = (flags) =>
+    json(`sweep --blocks-per-cu 1 --repetitions 1 ${flags} -- example-particles`).benchmarks[0]
+      .blocks;
+  assert.ok(blocks('--kernel resolve') > blocks('--kernel .*'));
+  assert.match(
+    gridfit('sweep --kernel nothing -- example-particles', { status: 3 }).stderr,
+    /matches --kernel 'nothing'/,
+  );
+});
+
+test('a program that no cap reaches is inconclusive', () => {
+  const { stdout, stderr } = gridfit('sweep --env CONSTANT=1 -- true', { status: 3 });
+  assert.match(stderr, /no launch of true obeyed the cap/);
+  assert.equal(stdout, '');
+});
+
+test('runs take turns, with the knob set and arguments untouched', () => {
+  const argument = '$(touch hacked); "a b" *';
+  gridfit(
+    shell(
+      '--blocks-per-cu 8,32 --repetitions 2 --env GRID={grid} --device mi300x',
+      'echo "$GRID $1" >>turns',
+      argument,
+    ),
+  );
+  assert.deepEqual(
+    read('turns').trim().split('\n'),
+    [2432, 9728, 2432, 9728, 9728, 2432].map((grid) => `${grid} ${argument}`),
+  );
+});
+
+test('a metric counts instead of time, in either direction', () => {
+  const flags = '--env CAP={cap} --metric rate=(\\d+)';
+  const script = 'echo rate=1; echo "rate=$CAP/s" >&2';
+  assert.match(gridfit(shell(flags, script)).text, /cap 8 is better in 1 case, by 75.0%/);
+  assert.match(gridfit(shell(`${flags} --higher-is-better`, script)).text, /cap 8 is worse/);
+  assert.match(
+    gridfit(shell(flags, 'echo nothing'), { status: 1 }).stderr,
+    /no line .* matches --metric.*nothing/,
+  );
+});
+
+test('a run that fails or times out is reported with its output, and never counted', () => {
+  const script = 'echo "at $CAP"; case $CAP in 1) exit 7 ;; 2) sleep 60 ;; esac';
+  const { benchmarks } = json(
+    shell('--env CAP={cap} --blocks-per-cu 1,2,3 --repetitions 1 --timeout 0.5', script),
+    { status: 1 },
+  );
+  assert.deepEqual(
+    benchmarks.map((row) => row.error_message),
+    [
+      'the program exited with status 7; its output ended with: at 1',
+      'the program timed out after 0.5 s; its output ended with: at 2',
+      undefined,
+    ],
+  );
+});
+
+test('the launch log counts launches, and says where the cap came from', () => {
+  const { pid } = run('example-bfs', [], {
+    GRIDFIT_LOG: 'log-%p.json',
+    GRIDFIT_MAX_BLOCKS_PER_CU: '2',
+  });
+  const [{ kernel, shapes }] = readJson(`log-${pid}.json`).kernels;
+  assert.deepEqual(
+    [kernel, ...pick(shapes[0], 'max_grid cap_source')],
+    ['expand', 8, 'environment'],
+  );
+  assert.match(run('example-bfs', [], { GRIDFIT_LOG: 'stderr' }).stderr, /expand/);
+});
+
+test('the examples are right, and learning costs them few trips', () => {
+  assert.match(succeed('example-scale', []), /blocks of 256 threads/);
+  for (const example of ['example-bfs', 'example-particles']) {
+    const tally = (args) =>
+      /idle blocks (\d+), trips (\d+)/
+        .exec(succeed(example, args, { GRIDFIT_CPU_DEVICES: 'mi300x' }))
+        .slice(1)
+        .map(Number);
+    const [[idle, trips], [learnedIdle, learnedTrips]] = [tally([]), tally(['learned'])];
+    assert.ok(
+      learnedIdle < idle && learnedTrips <= 1.1 * trips,
+      `${example}: ${[idle, trips, learnedIdle, learnedTrips]}`,
+    );
+  }
+});

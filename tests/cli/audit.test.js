@@ -1,0 +1,192 @@
+'use strict';
+
+const assert = require('node:assert/strict');
+const fs = require('node:fs');
+const test = require('node:test');
+const zlib = require('node:zlib');
+const {
+  root,
+  corpus,
+  needsCorpus,
+  gridfit,
+  json,
+  refused,
+  succeed,
+  pick,
+  write,
+  read,
+} = require('../support/gridfit.js');
+
+fs.cpSync(`${root}/tests/data/traces`, '.', { recursive: true });
+succeed('sqlite3', ['run_results.db', '.read rocpd.sql']);
+const shapes = (args, keys) => json(`audit ${args}`).kernels.map((kernel) => pick(kernel, keys));
+const gzipped = (name) => write(`${name}.gz`, zlib.gzipSync(fs.readFileSync(name)));
+
+test('each finding appears where it should, and nowhere else', () => {
+  const { dispatches, device, kernels } = json('audit v3_kernel_trace.csv');
+  assert.deepEqual([dispatches, device.cus, kernels[0].grid], [11, 304, 256 * 257]);
+  assert.deepEqual(
+    kernels.map(({ name, findings }) =>
+      [name, ...findings.map((finding) => finding.kind)].join(' '),
+    ),
+    [
+      'healthy(float*, int)',
+      'narrow too_few_blocks',
+      'ragged last_round',
+      'hungry limited_by_registers',
+      'tiled limited_by_lds',
+      'spilling scratch',
+      'odd partial_wave',
+      '__amd_rocclr_copyBuffer',
+      'capped over_launch',
+    ],
+  );
+  assert.match(
+    gridfit('audit v3_kernel_trace.csv').text,
+    /8 fewer VGPRs: 4 blocks instead of 3.*Suspected.*gridfit sweep --blocks-per-cu 8,32/,
+  );
+  for (const format of ['markdown', 'csv', 'html'])
+    assert.match(gridfit(`audit v3_kernel_trace.csv --format ${format}`).text, /Suspected/);
+});
+
+test("each format's quirks are undone, gzipped or not", () => {
+  for (const [file, keys, expected] of [
+    [
+      'v1_results.csv',
+      'name grid vgprs blocks_per_unit',
+      [['copy(double*, int)', 16777215, 128, 4]],
+    ],
+    ['v3_results.json', 'name grid time_ns vgprs', [['halved(int)', 8, 4000, 136]]],
+    [
+      'torch_trace.json',
+      'name grid time_ns',
+      [
+        ['in_items', 256, 30500],
+        ['in_blocks', 65536, 20000],
+        ['replayed', null, 10000],
+      ],
+    ],
+    [
+      'run_results.db',
+      'calls grid time_ns blocks_per_unit blocks_per_cu',
+      [[2, 10, 3000, 2, 10 / 38]],
+    ],
+  ]) {
+    for (const name of [file, gzipped(file)]) assert.deepEqual(shapes(name, keys), expected, name);
+  }
+});
+
+test('a row per counter is one dispatch, in any order', () => {
+  const rows = ['A', 'B'].flatMap((counter) =>
+    [1, 2].map((id) => `${id},k,512,256,${counter},1e-3,100,200\n`),
+  );
+  write(
+    'counters.csv',
+    `Dispatch_Id,Kernel_Name,Grid_Size,Workgroup_Size,Counter_Name,Counter_Value,Start_Timestamp,End_Timestamp\n${rows.join('')}`,
+  );
+  assert.deepEqual(shapes('counters.csv', 'calls time_ns'), [[2, 200]]);
+});
+
+test('a spreadsheet keeps the launch, and loses only a rounded time', () => {
+  write(
+    'saved.csv',
+    '\ufeffMy trace;;;;\r\n\r\nKERNEL NAME;Grid_Size;Workgroup_Size;Start_Timestamp;End_Timestamp\r\nf(a, b);512;256;8,1097E+14;8,1098E+14\r\nf(a, b);512;256;100;300\r\n;;;;\r\n',
+  );
+  assert.deepEqual(shapes('saved.csv', 'name calls timed_calls time_ns'), [['f(a, b)', 2, 1, 200]]);
+});
+
+test('a damaged file is refused, never shown in part', () => {
+  for (const name of [
+    'v3_kernel_trace.csv',
+    'v3_results.json',
+    'run_results.db',
+    gzipped('torch_trace.json'),
+  ]) {
+    const whole = fs.readFileSync(name);
+    refused(`audit ${write('part', whole.subarray(0, 0.7 * whole.length))}`, /^gridfit: part: /);
+  }
+  refused(
+    `audit ${write('bad.csv', read('v1_results.csv').replace('256', 'many'))}`,
+    /bad.csv: line 2: wgr is 'many'/,
+  );
+  refused(
+    `audit ${write('bomb.gz', zlib.gzipSync(read('v1_results.csv') + '\n'.repeat(30e6)))}`,
+    /expands more than 400 times/,
+  );
+  succeed('sqlite3', [
+    'endless.db',
+    "CREATE VIEW kernels AS WITH RECURSIVE r(i) AS (SELECT 1 UNION ALL SELECT 1 FROM r) SELECT 'k' name, i grd, i wgr FROM r",
+  ]);
+  refused('audit endless.db', /far more work/);
+});
+
+test('every public trace reads right', needsCorpus, () => {
+  fs.symlinkSync(corpus, 'corpus');
+  for (const [name, dispatches, cus, grid] of [
+    ['compute_mixbench_mi100', 167, 120, 16384],
+    ['compute_vcopy_mi100', 3, 120, 4096],
+    ['compute_vcopy_mi200', 3, 104, 4096],
+    ['compute_vcopy_mi300x', 3, 304, 4096],
+    ['compute_vcopy_mi350', 3, 128, 4096],
+    ['torch_mi210_miopen.json', 150, 104, 64],
+    ['torch_mi300x_bert.json', 60, 304, 16],
+    ['torch_mi300x_graph_replay.json', 100, 304, null],
+    ['torch_mi300x_triton.json', 12, 304, 5472],
+    ['v1_gfx1201_llamacpp.csv --device corpus/rocminfo/gfx1201_r9700_x4.txt', 700, 64, 128],
+    ['v1_mi300x_gunrock.csv --device corpus/rocminfo/mi300x_x8.txt', 56, 304, 18937],
+    ['v2_early_header.csv --device corpus/rocminfo/mi100_x4.txt', 1, 120, 1],
+    [
+      'v2_mi300x_spreadsheet_timestamps.csv --device corpus/rocminfo/kfd_properties_mi308_cpx.txt',
+      3,
+      20,
+      4096,
+    ],
+    ['v2_mi300x_vcopy.csv', 3, undefined, 4096],
+    ['v3_18col_docs_kernel_trace.csv', 7, undefined, 16384],
+    ['v3_22col_docs_kernel_trace.csv', 9, undefined, 16384],
+    ['v3_docs_counter_collection.csv', 4, undefined, 16384],
+    ['v3_gfx1151_decode_kernel_trace.csv --arch gfx1151 --cus 40', 144, 40, 8192],
+    ['v3_gfx950_results.json', 160, 256, 104],
+    ['v3_mi300a_jacobi_kernel_trace.csv', 9, 228, 912],
+    ['v3_rocpd_export_mi300a_kernel_trace.csv --device mi300a', 9, 228, 912],
+    [
+      'v3_mi300a_occupancy_baseline_counter_collection.csv --device corpus/rocminfo/mi300a_x2.txt',
+      8,
+      228,
+      1024,
+    ],
+  ]) {
+    const audit = json(`audit corpus/traces/${name}`);
+    assert.deepEqual(
+      [audit.dispatches, audit.device?.cus, audit.kernels[0].grid],
+      [dispatches, cus, grid],
+      name,
+    );
+  }
+});
+
+test('calculated occupancy is an upper bound on what was measured', needsCorpus, () => {
+  const query = (file, sql) =>
+    JSON.parse(
+      succeed('sqlite3', ['-json', ':memory:', `.import --csv "${corpus}/traces/${file}" t`, sql]),
+    );
+  const truth = query(
+    'occupancy_truth_mi250.csv',
+    'SELECT arch_vgpr + accum_vgpr vgprs, sgpr, lds_bytes, 1.0 * mean_resident_waves / cus waves FROM t',
+  );
+  for (const { vgprs, sgpr, lds_bytes: lds, waves } of truth) {
+    const bound =
+      4 *
+      json(`occupancy --arch gfx90a --vgprs ${vgprs} --sgprs ${sgpr} --lds ${lds}`).blocks_per_unit;
+    assert.ok(waves <= bound && waves > 0.98 * bound, `${waves} of ${bound}`);
+  }
+  const { kernels } = json(['audit', `${corpus}/traces/compute_mixbench_mi100`]);
+  const counted = query(
+    'compute_mixbench_mi100/SQ_LEVEL_WAVES.csv',
+    'SELECT KernelName name, 1.0 * SQ_ACCUM_PREV_HIRES / GRBM_GUI_ACTIVE / 120 waves FROM t',
+  );
+  assert.equal(counted.length, 167);
+  // The counters of the lightest kernels come to 32.9 waves, where the rules give 32.
+  for (const { name, waves } of counted)
+    assert.ok(waves <= 33 * kernels.find((kernel) => name.startsWith(kernel.name)).occupancy, name);
+});

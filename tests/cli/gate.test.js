@@ -1,0 +1,160 @@
+'use strict';
+
+const assert = require('node:assert/strict');
+const fs = require('node:fs');
+const test = require('node:test');
+const {
+  corpus,
+  needsCorpus,
+  gridfit,
+  json,
+  refused,
+  succeed,
+  pick,
+  write,
+  read,
+  readJson,
+  resultsOf,
+} = require('../support/gridfit.js');
+
+const statuses = { pass: 0, fail: 1, inconclusive: 3 };
+
+function judged(verdict, base, head, flags = '') {
+  const ruling = json(
+    `gate ${write('base.json', base)} ${write('head.json', head)} ${flags}`.trim(),
+    { status: statuses[verdict] },
+  );
+  assert.equal(ruling.verdict, verdict);
+  return {
+    ...ruling,
+    results: Object.fromEntries(ruling.rows.map((row) => [row.name, row.result])),
+  };
+}
+
+const base = resultsOf({ a: 100, b: 200 });
+
+test('a slowdown fails only when it is significant and over its threshold', () => {
+  assert.deepEqual(judged('pass', base, resultsOf({ a: 102, b: 150, c: 1 })).results, {
+    a: 'pass',
+    b: 'improved',
+    c: 'new',
+  });
+  const slower = resultsOf({ a: 107, b: 200 });
+  assert.deepEqual(judged('fail', base, slower).results, { a: 'regressed', b: 'pass' });
+  assert.match(
+    gridfit('gate base.json head.json', { status: 1 }).text,
+    /gfx942, 304 CUs.* regressed a .* \+7\.\d%.*Verdict fail/,
+  );
+  judged('pass', base, slower, '--threshold 10%');
+  judged('pass', base, slower, `--thresholds ${write('limits.json', { '^a': '10%', '.': 1 })}`);
+  refused('gate base.json head.json --threshold 0.05', /ambiguous: give 5% or 0.05%/);
+});
+
+test('noise or too few repetitions are inconclusive, and say how many would decide', () => {
+  const noisy = judged(
+    'inconclusive',
+    resultsOf({ a: 100 }, { noise: 0.3 }),
+    resultsOf({ a: 102 }, { noise: 0.3 }),
+  );
+  assert.ok(noisy.repetitions_needed > 50);
+  const fifty = (repetitions) =>
+    resultsOf(Object.fromEntries(Array.from({ length: 50 }, (_, i) => [i, 100])), { repetitions });
+  assert.equal(judged('inconclusive', fifty(6), fifty(6)).repetitions_needed, 7);
+  judged('pass', fifty(7), fifty(7));
+});
+
+test('empty, failed or missing rows never pass', () => {
+  judged('inconclusive', base, resultsOf({}), '--allow-removed');
+  judged('inconclusive', resultsOf({}), resultsOf({}));
+  judged('inconclusive', base, resultsOf({ c: 1 }), '--allow-removed');
+  assert.equal(judged('inconclusive', base, resultsOf({ a: 100 })).results.b, 'removed');
+  judged('pass', base, resultsOf({ a: 100 }), '--allow-removed');
+  const withB = (row) => ({
+    ...base,
+    benchmarks: [...resultsOf({ a: 100 }).benchmarks, { name: 'b', ...row }],
+  });
+  const crashed = withB({ error_occurred: true, error_message: 'boom' });
+  assert.equal(judged('fail', base, crashed, '--allow-removed').results.b, 'broken');
+  judged('inconclusive', crashed, crashed);
+  judged('inconclusive', base, withB({ skipped: true }));
+});
+
+test('another device, or a truncated or wrong file, is refused', () => {
+  write('base.json', base);
+  refused(
+    `gate base.json ${write('other.json', resultsOf({ a: 100 }, { context: { cus: '228' } }))}`,
+    /different devices.*304.*228/,
+  );
+  refused(
+    `gate base.json ${write('cut.json', read('base.json').slice(0, 500))}`,
+    /cut.json: .*cut short/,
+  );
+  refused(
+    `gate base.json ${write('spec.json', { benchmarks: ['saxpy'] })}`,
+    /spec.json: .*not Google Benchmark/,
+  );
+  refused('gate base.json absent.json', /absent.json: cannot open/);
+});
+
+test('a bare NaN in an aggregate is no obstacle', () => {
+  const text = JSON.stringify(base).replace(
+    ']}',
+    ',{"name":"a_cv","run_type":"aggregate","aggregate_name":"cv","real_time":0.1,"idle":NaN}]}',
+  );
+  judged('pass', text, text);
+});
+
+test('raising the default cap from 8 to 32 fails --counts, from results or from logs', () => {
+  for (const cap of ['8', '32']) {
+    const env = { GRIDFIT_MAX_BLOCKS_PER_CU: cap };
+    gridfit(`sweep --max-size 1K --repetitions 1 --out results-${cap}.json`, { env });
+    succeed('example-bfs', [], { ...env, GRIDFIT_LOG: `log-${cap}.json` });
+  }
+  for (const kind of ['results', 'log']) {
+    const { rows } = json(`gate --counts ${kind}-8.json ${kind}-32.json`, { status: 1 });
+    assert.match(pick(rows[0], 'base head').join(), /^grid 32\b.*grid 128/);
+    assert.equal(json(`gate --counts ${kind}-32.json ${kind}-8.json`).rows[0].result, 'improved');
+  }
+});
+
+test('--run finds a slowdown, and spends more samples only on what is undecided', () => {
+  fs.chmodSync(write('slow', '#!/bin/sh\nSLOWDOWN=10 exec troubled-bench "$@"\n'), 0o755);
+  const flags =
+    '--benchmarks steady,crashes --max-size 1K --blocks-per-cu 32 --repetitions 2 --save saved';
+  const { rows } = json(`gate --run troubled-bench slow ${flags}`, { status: 1 });
+  assert.deepEqual(
+    rows.map((row) => row.result),
+    ['regressed', 'inconclusive'],
+  );
+  assert.deepEqual(
+    readJson('saved/head.json')
+      .benchmarks.map((row) => row.kernel)
+      .join(),
+    `${'steady,'.repeat(4)}crashes`,
+  );
+  assert.equal(json('gate saved/base.json saved/head.json', { status: 1 }).verdict, 'fail');
+  refused('gate troubled-bench slow', /cannot open|not a JSON/);
+  json('gate --run troubled-bench troubled-bench --max-size 1K --counts');
+});
+
+test("other people's files", needsCorpus, () => {
+  const file = (name) => `${corpus}/bench/${name}.json`;
+  const same = (name, status) => json(['gate', file(name), file(name)], { status }).rows;
+  assert.ok(
+    same('gbench_thrust_segmented_reduce_norep', 3).every((row) =>
+      /too few samples/.test(row.reason),
+    ),
+  );
+  assert.ok(
+    same('gbench_memcpy_gpu0_5rep', 3).every(
+      (row) => !/_(mean|median|stddev)$/.test(row.name) && row.change === 0,
+    ),
+  );
+  assert.equal(same('gbench_cpu_run_type_schema', 3).length, 2);
+  assert.ok(same('nvbench_ref', 0).length > 10);
+  assert.ok(
+    json(['gate', file('nvbench_ref'), file('nvbench_cmp'), '--threshold=20%']).rows.some(
+      (row) => row.change !== 0,
+    ),
+  );
+});

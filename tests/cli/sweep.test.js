@@ -1,0 +1,214 @@
+'use strict';
+
+const assert = require('node:assert/strict');
+const { spawn } = require('node:child_process');
+const { once } = require('node:events');
+const fs = require('node:fs');
+const test = require('node:test');
+const { setTimeout } = require('node:timers/promises');
+const {
+  root,
+  gridfit,
+  json,
+  run,
+  succeed,
+  words,
+  pick,
+  write,
+  read,
+  readJson,
+} = require('../support/gridfit.js');
+
+const one = '--min-size 1K --max-size 1K --repetitions 1';
+const troubled = `sweep --bench troubled-bench --count-on device --blocks-per-cu 8,32 ${one}`;
+
+test('the default sweep answers the founding question', () => {
+  const { text, stderr } = gridfit('sweep --out results.json --max-size 4M');
+  assert.match(text, /CPU times.*grid waves\/CU idle.*Against cap 32, cap 8 /);
+  assert.match(stderr, /0%/);
+  const { context, benchmarks } = readJson('results.json');
+  assert.deepEqual(pick(context, 'gridfit_format platform arch cus'), ['1', 'cpu', 'gfx942', '4']);
+  const smallest = benchmarks.filter(
+    (row) => row.kernel === 'sum' && row.size === 1024 && row.repetition_index === 9,
+  );
+  assert.deepEqual(
+    smallest.map((row) => pick(row, 'policy n grid max_blocks_per_cu idle_blocks')),
+    [
+      ['32', 256, 128, 32, 127],
+      ['8', 256, 32, 8, 31],
+      ['default', 256, 32, 8, 31],
+      ['exact', 256, 1, 8, 0],
+      ['learned', 256, 4, 8, 3],
+    ],
+  );
+  const filling = benchmarks.filter((row) => row.count === 'host' && row.repetition_index === 0);
+  assert.deepEqual(
+    filling.map((row) => pick(row, 'grid idle_blocks trips')),
+    [
+      [128, 0, 1],
+      [32, 0, 4],
+      [32, 0, 4],
+    ],
+  );
+});
+
+test("a sweep's own caps are used as given, and the default follows the environment", () => {
+  const { benchmarks } = json(`sweep --benchmarks saxpy --blocks-per-cu 8,default ${one}`, {
+    env: { GRIDFIT_MAX_BLOCKS_PER_CU: '2' },
+  });
+  assert.deepEqual(
+    benchmarks.map((row) => row.grid),
+    [32, 8],
+  );
+});
+
+test('every shipped spec runs and verifies', () => {
+  for (const spec of fs.readdirSync(`${root}/bench/specs`)) {
+    const { benchmarks } = json(words(['sweep', `${root}/bench/specs/${spec}`], one));
+    assert.ok(
+      benchmarks.some((row) => row.wrong === 0),
+      spec,
+    );
+    assert.ok(
+      benchmarks.every((row) => row.wrong === 0 || /^(peer|memcpy)$/.test(row.policy)),
+      spec,
+    );
+  }
+});
+
+test('a flag overrides its key, and a dry run lists the rows', () => {
+  write('spec.json', {
+    benchmarks: ['sum'],
+    min_size: '1K',
+    max_size: '1G',
+    step_factor: '2',
+    blocks_per_cu: [8],
+    live_fractions: [0.25],
+  });
+  const { cases } = json('sweep spec.json --dry-run --max-size 2K');
+  assert.deepEqual(
+    cases.map((each) => pick(each, 'benchmark n capacity')),
+    [
+      ['sum', 256, 1024],
+      ['sum', 512, 2048],
+    ],
+  );
+});
+
+test("a user's benchmark gets every axis and its own", () => {
+  const { benchmarks } = json(
+    `sweep --bench example-bench --axis steps=3 --block 64 --count-on device --blocks-per-cu 8 --timings cold,batched ${one}`,
+  );
+  assert.deepEqual(
+    benchmarks.map((row) => pick(row, 'name idle_blocks')),
+    [
+      ['scale/float/device/steps:3/size:1024/block:64/cold/policy:8', 28],
+      ['scale/float/device/steps:3/size:1024/block:64/batched/policy:8', 28],
+    ],
+  );
+});
+
+test('a benchmark program is an ordinary Google Benchmark program', () => {
+  succeed('gridfit-bench', [
+    '--benchmark_filter=saxpy.*size:1024/',
+    '--benchmark_repetitions=2',
+    '--benchmark_out=plain.json',
+  ]);
+  assert.deepEqual(
+    json('report plain.json')
+      .rows.slice(0, 2)
+      .map((row) => pick(row, 'policy grid samples')),
+    [
+      ['32', 128, 2],
+      ['8', 32, 2],
+    ],
+  );
+});
+
+test('a case that does not fit is skipped with its reason', () => {
+  const { text } = gridfit(
+    'sweep --benchmarks saxpy --min-size 1K --max-size 1G --step-factor 1048576',
+    { env: { GRIDFIT_CPU_MEMORY_MIB: '64' } },
+  );
+  assert.match(text, /size:1073741824\S* and 4 more rows skipped: .*memory/);
+});
+
+test('a crash, a hang or wrong output loses its own row, and the sweep goes on', () => {
+  const { benchmarks } = json(`${troubled} --benchmarks crashes,hangs,wrong,steady --timeout 1`, {
+    status: 1,
+  });
+  const outcomes = benchmarks.map((row) => row.error_message ?? 'ok').join('\n');
+  assert.match(
+    outcomes,
+    /^ok\n.*killed by signal 9.*\n(.*timed out after 1 s\n){2}(.*wrong in 3 places\n){2}ok\nok$/,
+  );
+});
+
+async function signalled(args, signal) {
+  fs.rmSync('hanging', { force: true });
+  const child = spawn('gridfit', words(args), { stdio: 'ignore' });
+  const ended = once(child, 'exit');
+  while (!fs.existsSync('hanging') && child.exitCode === null) await setTimeout(10);
+  child.kill(signal);
+  return (await ended)[0];
+}
+
+test('Ctrl-C keeps the finished rows, marked as partial', async () => {
+  assert.equal(
+    await signalled(`${troubled} --benchmarks steady,hangs --out partial.json`, 'SIGINT'),
+    1,
+  );
+  const { context, benchmarks } = readJson('partial.json');
+  assert.deepEqual(
+    [context.partial, ...benchmarks.map((row) => row.kernel)],
+    ['true', 'steady', 'steady'],
+  );
+  assert.match(gridfit('report partial.json').text, /Incomplete: partial.json is partial/);
+  assert.equal(
+    json('gate partial.json partial.json --counts', { status: 3 }).verdict,
+    'inconclusive',
+  );
+});
+
+test('an interruption or a failed write leaves the old file whole', async () => {
+  write('old/kept.json', 'precious');
+  assert.equal(await signalled(`${troubled} --benchmarks hangs --out old/kept.json`, 'SIGTERM'), 1);
+  const { status, stdout, stderr } = run(
+    'sh',
+    words(['-c', 'ulimit -f 1; exec "$@"', 'sh'], `gridfit sweep ${one} --out old/kept.json`),
+  );
+  assert.equal(status, 2);
+  assert.match(stderr, /cannot write 'old\/kept.json'/);
+  assert.match(stdout, /waves\/CU/);
+  assert.deepEqual([fs.readdirSync('old'), read('old/kept.json')], [['kept.json'], 'precious']);
+});
+
+test('shards merge into the whole, and a missing, doubled or foreign one is named', () => {
+  const sweep = 'sweep --max-size 64K --repetitions 1';
+  fs.mkdirSync('shards');
+  const cases = [0, 1, 2].map(
+    (i) =>
+      new Set(
+        json(`${sweep} --shard ${i}/3 --out shards/${i}.json`).benchmarks.map(
+          (row) => row.name.split('/policy')[0],
+        ),
+      ),
+  );
+  assert.equal(
+    cases.reduce((sum, each) => sum + each.size, 0),
+    7,
+  );
+  const whole = json('report shards');
+  assert.deepEqual(whole.problems, []);
+  assert.deepEqual(
+    whole.rows.map((row) => row.name),
+    json(`${sweep} --dry-run`).cases.map((each) => each.name),
+  );
+
+  gridfit(`${sweep} --shard 1/3 --out foreign.json`, { env: { GRIDFIT_CPU_DEVICES: 'gfx90a:4' } });
+  const { problems } = json('report shards/0.json shards/0.json foreign.json shards/2.json');
+  assert.match(
+    problems.join('\n'),
+    /0\/3 is duplicated.*\nforeign.json .*another device.*\nshard 1\/3 is missing$/,
+  );
+});

@@ -1,0 +1,61 @@
+// Benchmarks that go wrong on purpose. SLOWDOWN makes "steady" that many times slower.
+
+#include <gridfit/bench.hpp>
+
+#include <chrono>
+#include <csignal>
+#include <cstdlib>
+#include <fstream>
+#include <thread>
+
+namespace {
+
+using gridfit::bench::Case;
+using gridfit::bench::Trial;
+
+__global__ void wait_for(std::int64_t microseconds) {
+  if (blockIdx.x == 0 && threadIdx.x == 0)
+    std::this_thread::sleep_for(std::chrono::microseconds(microseconds));
+}
+
+gridfit::Launch take(const Trial& t, std::int64_t microseconds) {
+  return gridfit::launch(wait_for, t.count, t.policy, t.stream, microseconds);
+}
+
+void steady(Case& c) {
+  const char* const slowdown = std::getenv("SLOWDOWN");
+  const std::int64_t microseconds = 2000 * std::stoll(slowdown != nullptr ? slowdown : "1");
+  c.measure([=](const Trial& t) { return take(t, microseconds); });
+}
+GRIDFIT_BENCHMARK("steady", steady);
+
+void crashes_at_cap_32(Case& c) {
+  c.measure([](const Trial& t) {
+    if (t.policy.cap == 32) std::raise(SIGKILL);
+    return take(t, 0);
+  });
+}
+GRIDFIT_BENCHMARK("crashes", crashes_at_cap_32).only_when_named();
+
+void hangs(Case& c) {
+  std::ofstream("hanging") << "A test waits for this file.";
+  c.measure([](const Trial& t) { return take(t, 600'000'000); });
+}
+GRIDFIT_BENCHMARK("hangs", hangs).only_when_named();
+
+void wrong(Case& c) {
+  c.verify({}, [] { return 3; });
+  steady(c);
+}
+GRIDFIT_BENCHMARK("wrong", wrong).only_when_named();
+
+/// Fastest at cap 4 with block 64, and with no slope that leads there.
+void bumpy(Case& c) {
+  c.measure([](Trial t) {
+    t.policy.name = "bumpy kernel";
+    return take(t, t.policy.cap == 4 && t.policy.block && t.policy.block->x == 64 ? 0 : 3000);
+  });
+}
+GRIDFIT_BENCHMARK("bumpy", bumpy).any_block().only_when_named();
+
+}  // namespace

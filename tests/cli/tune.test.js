@@ -1,0 +1,112 @@
+'use strict';
+
+const assert = require('node:assert/strict');
+const fs = require('node:fs');
+const test = require('node:test');
+const {
+  root,
+  gridfit,
+  json,
+  refused,
+  run,
+  succeed,
+  words,
+  pick,
+  write,
+  read,
+  readJson,
+  resultsOf,
+} = require('../support/gridfit.js');
+
+/** A host-known sweep in which `best[size]` is 20% faster than every other cap. */
+function swept(best, context) {
+  const times = {};
+  for (const [size, winner] of Object.entries(best)) {
+    for (const cap of [2, 8, 32])
+      times[`k/float/host/size:${size}/policy:${cap}`] = cap === winner ? 80 : 100;
+  }
+  const results = resultsOf(times, { context });
+  for (const row of results.benchmarks)
+    Object.assign(row, {
+      kernel: 'k',
+      kernel_key: 'my kernel',
+      planned_items: Number(/size:(\d+)/.exec(row.name)[1]),
+    });
+  return write('results.json', results);
+}
+
+test('results become ranges of sizes, and the default stays where nothing beats it', () => {
+  gridfit(`tune ${swept({ 100: 2, 400: 2, 1600: 8, 6400: 32 })} --out profile.json`);
+  assert.deepEqual(
+    readJson('profile.json').entries.map((entry) => pick(entry, 'kernel min_items max_items cap')),
+    [
+      ['my kernel', undefined, 800, 2],
+      ['my kernel', 801, 3200, 'default'],
+      ['my kernel', 3201, undefined, 32],
+    ],
+  );
+});
+
+test('tuning into a profile keeps its other entries', () => {
+  fs.copyFileSync(`${root}/tests/data/formats/profile-1.json`, 'shared.json');
+  const before = readJson('shared.json').entries;
+  gridfit(`tune ${swept({ 100: 2 }, { arch: 'gfx950', cus: '128' })} --out shared.json`);
+  const after = readJson('shared.json').entries;
+  assert.equal(after.length, before.length + 1);
+  assert.deepEqual(new Set(after.filter((entry) => entry.cus !== 128)), new Set(before));
+});
+
+test('a damaged or newer profile is refused and kept', () => {
+  for (const [content, message] of [
+    ['{"gridfit_profile": 1, "entr', /bad.json/],
+    ['{"gridfit_profile": 2, "entries": []}', /bad.json.*format/],
+  ]) {
+    refused(`tune --out ${write('bad.json', content)}`, message);
+    assert.equal(read('bad.json'), content);
+    assert.match(run('example-bfs', [], { GRIDFIT_PROFILE: 'bad.json' }).stderr, message);
+  }
+});
+
+test('a race finds the cap and the block, and the profile then steers the kernel', () => {
+  const { choices } = json(
+    'tune --bench troubled-bench --benchmarks bumpy --max-size 1K --blocks-per-cu 1,4,16 --budget 100 --out raced.json',
+  );
+  assert.deepEqual(
+    choices.map((choice) => pick(choice, 'kernel counted policy block')),
+    [['bumpy kernel', 'device', '4', 64]],
+  );
+  const sweep =
+    'sweep --bench troubled-bench --benchmarks bumpy --max-size 1K --blocks-per-cu default --repetitions 1';
+  assert.deepEqual(
+    pick(json(sweep, { env: { GRIDFIT_PROFILE: 'raced.json' } }).benchmarks[0], 'grid block'),
+    [16, 64],
+  );
+});
+
+test('an application gets one entry, which steers it on its own device only', () => {
+  const script =
+    'example-scale; [ "$GRIDFIT_MAX_BLOCKS_PER_CU" = 2 ] && echo cost 1 || echo cost 2';
+  gridfit(
+    words('tune --blocks-per-cu 2,32 --budget 16 --out app.json --metric', [
+      'cost (.)',
+      '--',
+      'sh',
+      '-c',
+      script,
+    ]),
+  );
+  assert.deepEqual(readJson('app.json').entries, [
+    { platform: 'cpu', arch: 'gfx942', cus: 4, kernel: '*', cap: 2 },
+  ]);
+  assert.match(
+    succeed('example-scale', [], { GRIDFIT_PROFILE: 'app.json' }),
+    /cap 2 per CU \(profile\)/,
+  );
+  const elsewhere = {
+    GRIDFIT_PROFILE: 'app.json',
+    GRIDFIT_CPU_DEVICES: 'gfx942:5',
+    GRIDFIT_LOG: 'log.json',
+  };
+  assert.doesNotMatch(succeed('example-scale', [], elsewhere), /\(profile\)/);
+  assert.ok(readJson('log.json').kernels[0].profile_misses > 0);
+});
