@@ -1,0 +1,14 @@
+'use strict';
+
+const js = require('@eslint/js');
+const globals = require('globals');
+
+module.exports = [
+  { ignores: ['build/'] },
+  js.configs.recommended,
+  { languageOptions: { sourceType: 'commonjs', globals: globals.node } },
+  {
+    files: ['src/document/charts.js', 'tests/browser/*.js'],
+    languageOptions: { globals: globals.browser },
+  },
+];

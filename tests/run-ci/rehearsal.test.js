@@ -1,0 +1,58 @@
+// The benchmark job for real, on a project of a user's own that finds an installed gridfit.
+'use strict';
+
+const assert = require('node:assert/strict');
+const test = require('node:test');
+const { root, run, succeed, words, write, read } = require('../support/gridfit.js');
+
+function commit(files) {
+  for (const [name, content] of Object.entries(files)) write(name, content);
+  succeed('git', ['add', ...Object.keys(files)]);
+  succeed(
+    'git',
+    '-c user.name=test -c user.email=test@example.invalid commit --quiet --message change',
+  );
+}
+
+const rehearse = (build) =>
+  run(
+    `${root}/scripts/rehearse-run-ci`,
+    words(
+      ['--build', build, '--flags', '--counts --spec spec.json'],
+      '--bench build/mine --caps default',
+    ),
+    { GRIDFIT_PLATFORM: 'cpu' },
+  );
+
+test('a rehearsal prints the comment', () => {
+  const source = read(`${root}/examples/bench.cpp`);
+  succeed('git', 'init --quiet --initial-branch main');
+  commit({
+    'bench.cpp': source,
+    'spec.json': { max_size: '1K', count_on: 'device' },
+    'CMakeLists.txt': `cmake_minimum_required(VERSION 3.21)
+project(mine CXX)
+find_package(gridfit REQUIRED COMPONENTS bench)
+add_executable(mine)
+gridfit_target_hip_sources(mine bench.cpp)
+target_link_libraries(mine PRIVATE gridfit::bench)`,
+  });
+  succeed('git', 'switch --quiet --create change');
+  commit({
+    'bench.cpp': source.replace('t.policy', 'gridfit::Policy{32}'),
+    'spec.json': { filter: 'the base branch decides' },
+  });
+
+  const raised = rehearse('cmake -B build && cmake --build build');
+  assert.match(
+    raised.stdout,
+    /^## gridfit: fail[^]*2 regressed[^]*`grid 32, 31 idle` \| `grid 128, 127 idle`/,
+    raised.stderr,
+  );
+  assert.equal(raised.status, 1);
+  assert.match(read('run-ci-results/report.html'), /Verdict fail/);
+
+  const broken = rehearse('echo no compiler; false');
+  assert.match(broken.stdout, /^## gridfit: error[^]*Building the base failed[^]*no compiler/);
+  assert.equal(broken.status, 2);
+});
