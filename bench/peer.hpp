@@ -9,6 +9,8 @@
 #if defined(GRIDFIT_PEER_ROCPRIM)
 #include <cstring>
 
+#include <iostream>  // rocPRIM 5.3 uses it without including it.
+
 #include <rocprim/device/device_reduce.hpp>
 #include <rocprim/device/device_transform.hpp>
 #include <rocprim/iterator/transform_iterator.hpp>

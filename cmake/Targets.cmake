@@ -1,6 +1,7 @@
 # hipcc would compile every .cpp file as HIP. Only gridfit_target_hip_sources asks for that.
+# Nor need it look for a GPU, as it does for any file without a target.
 if(CMAKE_CXX_COMPILER MATCHES "hipcc")
-  list(PREPEND CMAKE_CXX_COMPILER_LAUNCHER env HIP_COMPILE_CXX_AS_HIP=0)
+  list(PREPEND CMAKE_CXX_COMPILER_LAUNCHER env HIP_COMPILE_CXX_AS_HIP=0 HCC_AMDGPU_TARGET=gfx000)
 endif()
 
 # Adds gridfit::<name>, a library that users link. Its target is gridfit_<name>.

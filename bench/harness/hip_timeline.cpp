@@ -55,8 +55,9 @@ void HipTimeline::hold() {
   signals_->released = 0;
   signals_->ran_out = 0;
   std::atomic_thread_fence(std::memory_order_seq_cst);
-  hipLaunchKernelGGL(hold_stream, 1, 1, 0, stream_, signals_.get());
-  check(hipGetLastError(), "holding the stream");
+  Launch one_thread;
+  one_thread.grid = one_thread.block = 1;
+  launch(hold_stream, one_thread, stream_, signals_.get());
 }
 
 void HipTimeline::release() {

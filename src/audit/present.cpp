@@ -12,6 +12,11 @@ namespace {
 
 constexpr std::size_t most_findings_spelt_out = 10;
 
+std::string describe(const Device& device) {
+  const std::string chip = fmt::format("{}, {} CUs", device.arch, device.cus);
+  return device.name == device.arch ? chip : fmt::format("{} ({})", device.name, chip);
+}
+
 std::optional<double> blocks_per_cu(const Audit& audit, const AuditedKernel& kernel) {
   if (!audit.device || kernel.grid == 0) return std::nullopt;
   return static_cast<double>(kernel.grid) / audit.device->cus;
@@ -71,8 +76,7 @@ Document present(const Audit& audit, Format format, std::size_t top) {
   document.context.push_back(
       fmt::format("{}{} on {}.", counted(audit.dispatches, "dispatch"),
                   audit.time_ns > 0 ? ", " + format_time(audit.time_ns) + " in all," : "",
-                  device ? fmt::format("{} ({}, {} CUs)", device->name, device->arch, device->cus)
-                         : "an unknown device"));
+                  device ? describe(*device) : "an unknown device"));
   const bool is_csv = format == Format::csv;
   Table table{"",
               {{"row"},

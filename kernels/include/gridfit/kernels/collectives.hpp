@@ -23,14 +23,14 @@ struct Sources {
 template <class T, class Operation, bool aligned>
 struct CombineSources {
   template <int width>
-  __device__ void operator()(std::uint64_t index, Pack<T, width> pack) const {
+  __device__ void operator()(Index index, Pack<T, width> pack) const {
     constexpr std::size_t alignment = aligned ? alignof(Pack<T, width>) : alignof(T);
     for (int source = 1; source <= more; ++source) {
-      const auto other = load<Pack<T, width>, alignment, false>(arrays[source] + index);
+      const auto other = load<Pack<T, width>, alignment, false>(index.in(arrays[source]));
       GRIDFIT_UNROLL
       for (int i = 0; i < width; ++i) pack.items[i] = Operation()(pack.items[i], other.items[i]);
     }
-    store(out + index, pack);
+    store(index.in(out), pack);
   }
 
   T* out;

@@ -10,11 +10,11 @@ namespace detail {
 template <class Out, class Function>
 struct StoreResults {
   template <int width, class... In>
-  __device__ void operator()(std::uint64_t index, const Pack<In, width>&... in) const {
+  __device__ void operator()(Index index, const Pack<In, width>&... in) const {
     Pack<Out, width> results;
     GRIDFIT_UNROLL
     for (int i = 0; i < width; ++i) results.items[i] = function(in.items[i]...);
-    store(out + index, results);
+    store(index.in(out), results);
   }
 
   Out* out;

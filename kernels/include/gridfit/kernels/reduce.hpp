@@ -44,7 +44,7 @@ struct Reduction {
 template <class T, class Operation, class Map>
 struct Accumulator {
   template <int width, class... In>
-  __device__ void operator()(std::uint64_t, const Pack<In, width>&... in) {
+  __device__ void operator()(Index, const Pack<In, width>&... in) {
     GRIDFIT_UNROLL
     for (int i = 0; i < width; ++i) value = Operation()(value, Map()(in.items[i]...));
   }
@@ -83,9 +83,7 @@ __global__ void reduce_kernel(Count count, Reduction<T> job, const In*... in) {
     const std::uint64_t start = head + slot * tile;
     if (start >= n && slot != 0) return;
     Accumulator<T, Operation, Map> own;
-    for (const std::uint64_t first : StrideRange(start, job.slots * tile, n)) {
-      Reader::tile(first, n, own, in...);
-    }
+    Reader::tiles(start, job.slots * tile, n, own, in...);
     if (slot == 0) Reader::singly(0, head, own, in...);
     T value = block_reduce(own.value, Operation());
 

@@ -40,6 +40,24 @@ __device__ T from_neighbours(T value) {
   return __shfl_xor(value, distance);
 }
 
+/// `value`, hidden from the optimiser. Seeing through it, LLVM keeps a 64-bit address per load in
+/// vector registers for the whole loop, which takes dot from 8 waves per SIMD to 4.
+__device__ inline std::uint32_t recomputed(std::uint32_t value) {
+#ifdef __HIP_DEVICE_COMPILE__
+  asm volatile("" : "+v"(value));
+#endif
+  return value;
+}
+
+/// Keeps the scheduler from saving registers by waiting for some loads before it issues the rest.
+__device__ inline void issue_loads_first() {
+#ifdef __HIP_DEVICE_COMPILE__
+#if __has_builtin(__builtin_amdgcn_sched_barrier)
+  __builtin_amdgcn_sched_barrier(0);
+#endif
+#endif
+}
+
 /// Adds 1 and returns the old value, once this thread's earlier writes are visible to the whole
 /// device. On an MI300X that writes its XCD's L2 back.
 __device__ inline std::uint32_t release_and_count(std::uint32_t* counter) {
