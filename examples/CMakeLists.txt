@@ -1,20 +1,23 @@
 # Builds inside gridfit, or by itself against an installed copy.
 cmake_minimum_required(VERSION 3.21)
-project(gridfit_examples LANGUAGES CXX)
+project(gridfit_examples LANGUAGES C CXX)
 
 if(PROJECT_IS_TOP_LEVEL)
-  find_package(gridfit REQUIRED COMPONENTS bench)
+  find_package(gridfit REQUIRED)
 endif()
 
 add_executable(example-scale)
 gridfit_target_hip_sources(example-scale scale.cpp)
 
-add_executable(example-bfs)
-gridfit_target_hip_sources(example-bfs bfs.cpp)
-
-add_executable(example-particles)
-gridfit_target_hip_sources(example-particles particles.cpp)
-
 add_executable(example-bench)
 gridfit_target_hip_sources(example-bench bench.cpp)
 target_link_libraries(example-bench PRIVATE gridfit::bench)
+
+foreach(name adopting bfs dot particles)
+  add_executable(example-${name})
+  gridfit_target_hip_sources(example-${name} ${name}.cpp)
+endforeach()
+target_link_libraries(example-dot PRIVATE gridfit::kernels)
+
+add_executable(example-plan plan.c)
+target_link_libraries(example-plan PRIVATE gridfit::core)

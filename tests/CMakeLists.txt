@@ -32,11 +32,17 @@ host_tests(core-tests core/c_api_test.cpp core/device_test.cpp core/occupancy_te
   core/plan_test.cpp core/predictor_test.cpp core/profile_test.cpp)
 
 if(GRIDFIT_BUILD_TOOLS)
-  host_tests(tool-tests bench/timer_test.cpp gate/error_rates_test.cpp io/readers_test.cpp
+  add_library(fuzzed_readers STATIC fuzz/readers.cpp)
+  target_include_directories(fuzzed_readers PUBLIC .)
+  target_link_libraries(fuzzed_readers PUBLIC gridfit_audit gridfit_gate gridfit_report gridfit_tune)
+  add_executable(gridfit-fuzzer EXCLUDE_FROM_ALL fuzz/fuzzer.cpp)
+  target_link_libraries(gridfit-fuzzer PRIVATE fuzzed_readers -fsanitize=fuzzer)
+
+  host_tests(tool-tests bench/timer_test.cpp fuzz/findings_test.cpp gate/error_rates_test.cpp io/readers_test.cpp
     report/comparison_test.cpp results/statistics_test.cpp runner/sampling_test.cpp
     runner/spec_test.cpp tune/race_test.cpp)
   target_include_directories(tool-tests PRIVATE ${PROJECT_SOURCE_DIR}/bench)
-  target_link_libraries(tool-tests PRIVATE gridfit_gate gridfit_report gridfit_tune)
+  target_link_libraries(tool-tests PRIVATE fuzzed_readers)
 endif()
 
 hip_tests(gpu-tests hip/launch_test.cpp hip/learned_count_test.cpp hip/settings_test.cpp
@@ -53,6 +59,9 @@ if(GRIDFIT_PLATFORM STREQUAL "cpu")
     hip_tests(huge-count-tests kernels/huge_count_test.cpp)
     run_on(mi300x huge-count-tests mi300x)
   endif()
+
+  hip_tests(threads-tests hip/threads_test.cpp)
+  run_on(two-devices threads-tests gfx942:4,gfx1100:2)
 
   hip_tests(cpu-tests hip/devices_test.cpp hip/stride_test.cpp platform/strictness_test.cpp)
   run_on(wgp-mode cpu-tests mi300x,rx7900xt,gfx942:20,mi210)

@@ -1,5 +1,7 @@
 #include "hip_timeline.hpp"
 
+#include <gridfit/hip/launch.hpp>
+
 #include "cache_size.hpp"
 
 #include <atomic>

@@ -79,7 +79,7 @@ Agent make_agent(std::string_view id, std::string_view name, std::string_view ar
   device.wave_size = device.arch.size() > std::string_view("gfx942").size() ? 32 : 64;
   if (find_architecture(arch) != nullptr) device = device_with(arch, device.cus);
   device.name = name.empty() ? device.arch : std::string(name);
-  return {std::string(id), device};
+  return {std::string(agent_number(id)), device};
 }
 
 std::vector<Agent> read_agents(const std::string& path) {

@@ -46,6 +46,8 @@ std::size_t Trace::Hash::operator()(const Key& key) const {
 }
 
 void Trace::add(std::string_view name, const Dispatches& dispatches) {
+  name = trim(name);
+  if (name.empty()) fail("a dispatch has no kernel name");
   for (const std::string_view suffix : {" [clone .kd]", " (.kd)", ".kd"}) {
     if (name.ends_with(suffix)) name.remove_suffix(suffix.size());
   }
@@ -66,8 +68,13 @@ void Trace::add(std::string_view name, const Dispatches& dispatches) {
   places_.emplace(Key(shape.name, shape.grid, shape.block), &shape);
 }
 
-void Trace::used_agent(std::string_view id) {
+std::string_view agent_number(std::string_view id) {
   if (id.starts_with("Agent ")) id.remove_prefix(6);
+  return id.substr(0, id.find('.'));
+}
+
+void Trace::used_agent(std::string_view id) {
+  id = agent_number(id);
   if (!used_agents.contains(id) && used_agents.size() < most_agents) used_agents.emplace(id);
 }
 

@@ -86,6 +86,9 @@ class Trace {
   std::size_t name_bytes_ = 0;
 };
 
+/// "Agent 4" and "4.0" are 4.
+std::string_view agent_number(std::string_view id);
+
 /// Takes in one dimension of a launch. `grid` is in work-items unless `is_in_blocks`.
 void add_dimension(Dispatches& dispatches, std::uint64_t grid, std::uint64_t block,
                    bool is_in_blocks = false);

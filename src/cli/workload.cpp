@@ -19,18 +19,25 @@ std::string flag_for(const SpecKey& key) {
 }
 
 Options application_options() {
-  return Options{{"--env", "NAME=VALUE...",
-                  "For an application: set this, with {cap} or {grid} filled in"},
-                 {"--metric", "REGEX", "For an application: take the figure from its output"},
-                 {"--higher-is-better", "", "The metric is a rate or a score"},
-                 {"--kernel", "REGEX", "For an application: move only the kernels that match"}} +
-         device_options();
+  return Options{
+      {"--env", "NAME=VALUE...", "For an application: set this, with {cap} or {grid} filled in"},
+      {"--metric", "REGEX", "For an application: take the figure from its output"},
+      {"--higher-is-better", "", "The metric is a rate or a score"},
+      {"--kernel", "REGEX", "For an application: move only the kernels that match"}};
 }
 
-/// Tuning compares with the program's own choice, which nothing from outside may then change.
-Environment environment_for(Purpose purpose) {
-  if (purpose == Purpose::sweeping) return {};
-  return {{"GRIDFIT_MAX_BLOCKS_PER_CU", std::nullopt}, {"GRIDFIT_PROFILE", std::nullopt}};
+Environment environment_for(Purpose purpose, const std::optional<Device>& device) {
+  Environment environment;
+  // Tuning compares with the program's own choice, which nothing from outside may then change.
+  if (purpose == Purpose::tuning)
+    environment = {{"GRIDFIT_MAX_BLOCKS_PER_CU", std::nullopt}, {"GRIDFIT_PROFILE", std::nullopt}};
+  if (device) {
+    const bool is_product =
+        device->name != device->arch && product(device->name).cus == device->cus;
+    environment["GRIDFIT_CPU_DEVICES"] =
+        is_product ? device->name : fmt::format("{}:{}", device->arch, device->cus);
+  }
+  return environment;
 }
 
 Workload open_application(const Arguments& arguments, const SpecSource& source, Purpose purpose) {
@@ -41,10 +48,13 @@ Workload open_application(const Arguments& arguments, const SpecSource& source, 
       fail("{} is for benchmarks, and not for an application", flag_for(key));
   }
   if (arguments.has("--bench")) fail("give --bench or a program after --, not both");
-  Application::Options options{arguments.program,          arguments.all("--env"),
-                               arguments.text("--metric"), arguments.has("--higher-is-better"),
-                               arguments.text("--kernel"), timeout_of(arguments),
-                               environment_for(purpose)};
+  Application::Options options{arguments.program,
+                               arguments.all("--env"),
+                               arguments.text("--metric"),
+                               arguments.has("--higher-is-better"),
+                               arguments.text("--kernel"),
+                               timeout_of(arguments),
+                               environment_for(purpose, given_device(arguments))};
   if (options.mentions("{grid}")) options.cus = chosen_device(arguments).cus;
   protocol::Spec spec = source.resolve("");
   if (purpose == Purpose::tuning) spec = spec_for_tuning(spec, options.has_own_knob());
@@ -55,17 +65,22 @@ Workload open_application(const Arguments& arguments, const SpecSource& source, 
 
 Workload open_benchmarks(const Arguments& arguments, const SpecSource& source, Purpose purpose) {
   for (const Option& option : application_options()) {
-    if (arguments.has(option.names)) {
-      fail(
-          "{} is for an application after --: benchmarks run on the first visible device, and "
-          "--filter picks them",
-          option.names);
-    }
+    if (arguments.has(option.name()))
+      fail("{} is for an application after --; --filter picks benchmarks", option.name());
   }
-  auto program = std::make_unique<BenchProgram>(arguments.text("--bench", default_bench_program()),
-                                                timeout_of(arguments), environment_for(purpose));
+  const std::optional<Device> device = given_device(arguments);
+  auto program =
+      std::make_unique<BenchProgram>(arguments.text("--bench", default_bench_program()),
+                                     timeout_of(arguments), environment_for(purpose, device));
   const protocol::Description& description = program->description();
-  protocol::Spec spec = source.resolve(description.devices.front().arch);
+  const protocol::DeviceInfo& first = description.devices.front();
+  if (device && (device->arch != first.arch || device->cus != first.cus)) {
+    fail(
+        "benchmarks run on the first visible GPU, which is not {}: only the cpu platform can stand "
+        "in for another",
+        device->name);
+  }
+  protocol::Spec spec = source.resolve(first.arch);
   if (purpose == Purpose::tuning) spec = spec_for_tuning(spec, false);
   std::vector<protocol::Experiment> experiments = protocol::expand(spec, description);
   for (protocol::Experiment& experiment : experiments) {
@@ -93,7 +108,7 @@ Options spec_options() {
 
 Options target_options() {
   return Options{{"--bench", "PROGRAM", "A program built on gridfit::bench (gridfit-bench)"}} +
-         application_options();
+         application_options() + device_options();
 }
 
 SpecSource read_spec(const Arguments& arguments, const std::string& path) {

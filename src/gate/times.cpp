@@ -51,7 +51,10 @@ void judge_times(const std::vector<RowPair>& pairs, double alpha) {
     row->base = shown(*base);
     row->head = shown(*head);
     const bool could_fail = shift.least_p <= row_alpha;
-    if (p_slower[i] <= alpha && shift.estimate > row->threshold) {
+    if (base->typical() == 0 || head->typical() == 0) {
+      row->outcome = Outcome::undecided;
+      row->reason = "a time of 0 measures nothing";
+    } else if (p_slower[i] <= alpha && shift.estimate > row->threshold) {
       row->outcome = Outcome::regressed;
     } else if (could_fail && shift.estimate <= row->threshold &&
                shift.upper_bound <= 2 * row->threshold) {

@@ -13,6 +13,7 @@ namespace gridfit {
 namespace {
 
 constexpr std::size_t most_fields = 256;
+constexpr std::uint64_t most_samples = 1'000'000'000;
 
 /// Rows by name, in order of first appearance.
 class Rows {
@@ -81,7 +82,8 @@ class GoogleBenchmarkReader {
       if (!is_usable(ns)) mark(row, Status::failed, fmt::format("its time is {}", ns));
     } else if (is_usable(ns)) {
       kept.deviation = ns;
-      kept.count = std::max(1.0, record.number("repetitions").value_or(1));
+      kept.count = static_cast<double>(
+          parse_whole(record.find("repetitions").value_or("1"), "repetitions", 0, most_samples));
     }
   }
 
@@ -110,11 +112,9 @@ class GoogleBenchmarkReader {
     for (std::size_t i = 0; i < record.size(); ++i) {
       const auto [key, value, is_string] = record[i];
       if (std::ranges::find(per_sample, key) != per_sample.end()) continue;
-      if (is_string) {
-        row.labels.set(key, std::string(value));
-      } else if (const double number = to_number(value).value_or(NAN); std::isfinite(number)) {
+      if (is_string) row.labels.set(key, std::string(value));
+      if (const double number = to_number(value).value_or(NAN); std::isfinite(number))
         row.numbers.set(key, number);
-      }
     }
   }
 
@@ -155,8 +155,9 @@ class NvbenchReader {
     } else if (!is_usable(mean)) {
       mark(row, Status::failed, "it has no cold GPU time");
     } else {
-      row.aggregate =
-          is_usable(deviation) && count >= 1 ? Aggregate{mean, deviation, count} : Aggregate{mean};
+      row.aggregate = is_usable(deviation) && count >= 1 && count <= most_samples
+                          ? Aggregate{mean, deviation, count}
+                          : Aggregate{mean};
     }
     summaries_.clear();
   }

@@ -34,7 +34,8 @@ std::string describe_device(const Fields<std::string>& context) {
   std::string text = context.get("device");
   if (text == context.get("arch")) text.clear();
   if (context.find("arch") != nullptr) {
-    const std::string chip = fmt::format("{}, {} CUs", context.get("arch"), context.get("cus", "?"));
+    const std::string chip =
+        fmt::format("{}, {} CUs", context.get("arch"), context.get("cus", "?"));
     text = text.empty() ? chip : fmt::format("{} ({})", text, chip);
   }
   if (const std::string* platform = context.find("platform")) {

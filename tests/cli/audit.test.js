@@ -113,6 +113,10 @@ test('a damaged file is refused, never shown in part', () => {
     `audit ${write('bomb.gz', zlib.gzipSync(read('v1_results.csv') + '\n'.repeat(30e6)))}`,
     /expands more than 400 times/,
   );
+  refused(
+    `audit ${write('bad.csv', read('v1_results.csv').replace('4294967040', '256.000'))}`,
+    /grd is '256.000'/,
+  );
   succeed('sqlite3', [
     'endless.db',
     "CREATE VIEW kernels AS WITH RECURSIVE r(i) AS (SELECT 1 UNION ALL SELECT 1 FROM r) SELECT 'k' name, i grd, i wgr FROM r",

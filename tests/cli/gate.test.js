@@ -4,6 +4,7 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const test = require('node:test');
 const {
+  root,
   corpus,
   needsCorpus,
   gridfit,
@@ -66,6 +67,7 @@ test('noise or too few repetitions are inconclusive, and say how many would deci
 test('empty, failed or missing rows never pass', () => {
   judged('inconclusive', base, resultsOf({}), '--allow-removed');
   judged('inconclusive', resultsOf({}), resultsOf({}));
+  judged('inconclusive', base, resultsOf({ a: 100, b: 0 }));
   judged('inconclusive', base, resultsOf({ c: 1 }), '--allow-removed');
   assert.equal(judged('inconclusive', base, resultsOf({ a: 100 })).results.b, 'removed');
   judged('pass', base, resultsOf({ a: 100 }), '--allow-removed');
@@ -102,6 +104,17 @@ test('a bare NaN in an aggregate is no obstacle', () => {
     ',{"name":"a_cv","run_type":"aggregate","aggregate_name":"cv","real_time":0.1,"idle":NaN}]}',
   );
   judged('pass', text, text);
+});
+
+test('NVBench files are compared by their means', () => {
+  const text = read(`${root}/tests/data/nvbench.json`);
+  const { rows } = judged('fail', text, text.replace('0.002', '0.0022'));
+  assert.deepEqual(
+    rows.map((row) => pick(row, 'name base head')),
+    [['copy/Device=0 Blocks=64', '2.00 ms', '2.20 ms']],
+  );
+  write('head.json', text.replace('A card', 'Another card'));
+  refused('gate base.json head.json', /different devices/);
 });
 
 test('raising the default cap from 8 to 32 fails --counts, from results or from logs', () => {

@@ -62,6 +62,12 @@ test("a sweep's own caps are used as given, and the default follows the environm
   );
 });
 
+test('the cpu platform stands in for the device that is named', () => {
+  const grid = (device) =>
+    json(`sweep --benchmarks saxpy --blocks-per-cu 8 ${one} ${device}`).benchmarks[0].grid;
+  assert.deepEqual([grid('--device rx7900xt'), grid('--arch gfx942 --cus 20')], [672, 160]);
+});
+
 test('every shipped spec runs and verifies', () => {
   for (const spec of fs.readdirSync(`${root}/bench/specs`)) {
     const { benchmarks } = json(words(['sweep', `${root}/bench/specs/${spec}`], one));

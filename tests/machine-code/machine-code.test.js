@@ -16,15 +16,26 @@ function kernelsIn(object) {
   fs.copyFileSync(`${build}/${object}`, copy);
   succeed('llvm-objdump-22', ['--offloading', copy]);
   const listings = new Map();
-  for (const file of fs.readdirSync('.').filter((name) => name.startsWith(copy) && name.includes('gfx'))) {
-    for (const [, symbol, body] of succeed('llvm-objdump-22', ['-d', file]).matchAll(/^\w+ <(\w+)>:\n((?:\t.*\n)+)/gm)) {
+  for (const file of fs
+    .readdirSync('.')
+    .filter((name) => name.startsWith(copy) && name.includes('gfx'))) {
+    for (const [, symbol, body] of succeed('llvm-objdump-22', ['-d', file]).matchAll(
+      /^\w+ <(\w+)>:\n((?:\t.*\n)+)/gm,
+    )) {
       const lines = [...body.matchAll(/^\t(.*?)\s*\/\/ (\w+):[^<\n]*(?:<\w+\+(\w+)>)?/gm)];
       const start = parseInt(lines[0][2], 16);
-      const code = lines.map(([, text, address, target]) => ({ text, at: parseInt(address, 16) - start, target: Number(target) }));
+      const code = lines.map(([, text, address, target]) => ({
+        text,
+        at: parseInt(address, 16) - start,
+        target: Number(target),
+      }));
       listings.set(`${/gfx\w+/.exec(file)} ${symbol}`, code);
     }
   }
-  return json(['inspect', copy]).kernels.map((kernel) => ({ ...kernel, code: listings.get(`${kernel.arch} ${kernel.symbol}`) }));
+  return json(['inspect', copy]).kernels.map((kernel) => ({
+    ...kernel,
+    code: listings.get(`${kernel.arch} ${kernel.symbol}`),
+  }));
 }
 
 /** The most 16-byte loads that an innermost loop issues between two waits for memory. */
@@ -34,8 +45,12 @@ function loadsInFlight(code) {
   for (const branch of backward) {
     const isInside = ({ at }) => at >= branch.target && at < branch.at;
     if (backward.some((other) => isInside(other) && other.target > branch.target)) continue;
-    const loop = code.filter(isInside).map(({ text }) => text).join('\n');
-    for (const run of loop.split(/vmcnt|s_wait_loadcnt/)) most = Math.max(most, run.match(/global_load_(dwordx4|b128)/g)?.length ?? 0);
+    const loop = code
+      .filter(isInside)
+      .map(({ text }) => text)
+      .join('\n');
+    for (const run of loop.split(/vmcnt|s_wait_loadcnt/))
+      most = Math.max(most, run.match(/global_load_(dwordx4|b128)/g)?.length ?? 0);
   }
   return most;
 }
@@ -50,7 +65,10 @@ const fences = [
 
 function hasFences({ arch, code }) {
   const [, release, acquire] = fences.find(([family]) => family.test(arch));
-  const [before, after = ''] = code.map(({ text }) => text).join('\n').split('global_atomic_add');
+  const [before, after = ''] = code
+    .map(({ text }) => text)
+    .join('\n')
+    .split('global_atomic_add');
   return release.test(before.slice(before.lastIndexOf('global_store'))) && acquire.test(after);
 }
 
@@ -66,25 +84,47 @@ const shipped = ['elementwise', 'reductions']
   .flatMap((name) => kernelsIn(`bench/CMakeFiles/gridfit-bench.dir/${name}.cpp.o`))
   .filter(({ name }) => name.startsWith('void gridfit::kernels::detail::'));
 const planted = kernelsIn('tests/machine-code/CMakeFiles/planted-kernels.dir/planted.cpp.o');
-const failing = (kernels, check) => kernels.filter((kernel) => !check(kernel)).map(({ arch, name }) => `${arch} ${name.split('(')[0]}`);
+const failing = (kernels, check) =>
+  kernels
+    .filter((kernel) => !check(kernel))
+    .map(({ arch, name }) => `${arch} ${name.split('(')[0]}`);
 
 test('every kernel is there for every target', () => {
   // Two transforms and four reductions, for four types, aligned or not.
-  for (const target of process.env.TARGETS.split(';')) assert.equal(shipped.filter(({ arch }) => arch === target).length, 48, target);
+  for (const target of process.env.TARGETS.split(';'))
+    assert.equal(shipped.filter(({ arch }) => arch === target).length, 48, target);
 });
 
-for (const [name, check] of Object.entries(checks)) test(name, () => assert.deepEqual(failing(shipped, check), []));
+for (const [name, check] of Object.entries(checks))
+  test(name, () => assert.deepEqual(failing(shipped, check), []));
 
 test('a reduction releases its partial result and acquires the others, and uses DPP', () => {
   const reductions = shipped.filter(({ name }) => name.includes('reduce_kernel'));
   assert.deepEqual(failing(reductions, hasFences), []);
-  assert.deepEqual(failing(reductions, ({ code }) => code.some(({ text }) => text.includes('_dpp'))), []);
+  assert.deepEqual(
+    failing(reductions, ({ code }) => code.some(({ text }) => text.includes('_dpp'))),
+    [],
+  );
 });
 
 test('planted faults are found', () => {
   const [loads, scratch, division, occupancy] = Object.values(checks);
-  const faults = { scalar: loads, one_load_at_a_time: loads, spills: scratch, divides: division, hoards_lds: occupancy, counts_without_fences: hasFences };
+  const faults = {
+    scalar: loads,
+    one_load_at_a_time: loads,
+    spills: scratch,
+    divides: division,
+    hoards_lds: occupancy,
+    counts_without_fences: hasFences,
+  };
   for (const [name, check] of Object.entries(faults)) {
-    assert.equal(failing(planted.filter((kernel) => kernel.name.startsWith(`${name}(`)), check).length, process.env.TARGETS.split(';').length, name);
+    assert.equal(
+      failing(
+        planted.filter((kernel) => kernel.name.startsWith(`${name}(`)),
+        check,
+      ).length,
+      process.env.TARGETS.split(';').length,
+      name,
+    );
   }
 });

@@ -19,7 +19,7 @@ __global__ void spills(float* x, int i) {
 }
 
 __global__ void hoards_lds(float* x, int i) {
-  __shared__ volatile float tile[16000];
+  volatile __shared__ float tile[16000];
   tile[i] = x[0];
 }
 

@@ -59,7 +59,8 @@ struct Index {
   template <class T>
   __device__ T* in(T* array) const {
     using Byte = std::conditional_t<std::is_const_v<T>, const char, char>;
-    return reinterpret_cast<T*>(reinterpret_cast<Byte*>(array + shared) + own * std::uint32_t{sizeof(T)});
+    return reinterpret_cast<T*>(reinterpret_cast<Byte*>(array + shared) +
+                                own * std::uint32_t{sizeof(T)});
   }
 
   std::uint64_t shared;
@@ -69,11 +70,14 @@ struct Index {
 /// Reads tiles of any number of arrays, and hands `visit(index, packs...)` each pack.
 template <int width, bool aligned, bool once>
 struct TileReader {
-  __device__ static std::uint32_t items() { return threads_per_block() * tuning::packs_per_thread * width; }
+  __device__ static std::uint32_t items() {
+    return threads_per_block() * tuning::packs_per_thread * width;
+  }
 
   /// Every item below `n`, shared among the blocks along x, with packs starting after `head`.
   template <class Visit, class... T>
-  __device__ static void all(std::uint32_t head, std::uint64_t n, Visit&& visit, const T*... arrays) {
+  __device__ static void all(std::uint32_t head, std::uint64_t n, Visit&& visit,
+                             const T*... arrays) {
     const std::uint64_t size = items();
     tiles(head + blockIdx.x * size, gridDim.x * size, n, visit, arrays...);
     if (blockIdx.x == 0) singly(0, head, visit, arrays...);
@@ -81,24 +85,27 @@ struct TileReader {
 
   /// The tiles that start at `first`, `first + step` and so on, in arrays that end at `end`.
   template <class Visit, class... T>
-  __device__ static void tiles(std::uint64_t first, std::uint64_t step, std::uint64_t end, Visit&& visit, const T*... arrays) {
+  __device__ static void tiles(std::uint64_t first, std::uint64_t step, std::uint64_t end,
+                               Visit&& visit, const T*... arrays) {
     // As arguments, all loads are issued before any is waited for.
     for (; first + items() <= end; first += step) {
       const Index tile{first, recomputed(thread_in_block())};
- visit_rows<true>(tile, 0, visit, load_rows<true>(arrays, tile, 0)...);
+      visit_rows<true>(tile, 0, visit, load_rows<true>(arrays, tile, 0)...);
     }
     if (first >= end) return;
     const auto left = static_cast<std::uint32_t>(end - first);
     const std::uint32_t packed = left - left % width;
     const Index tile{first, recomputed(thread_in_block())};
- visit_rows<false>(tile, packed, visit, load_rows<false>(arrays, tile, packed)...);
+    visit_rows<false>(tile, packed, visit, load_rows<false>(arrays, tile, packed)...);
     singly(first + packed, left - packed, visit, arrays...);
   }
 
   /// The few items of a head or a tail.
   template <class Visit, class... T>
-  __device__ static void singly(std::uint64_t first, std::uint32_t count, Visit&& visit, const T*... arrays) {
-    for (Index index{first, thread_in_block()}; index.own < count; index.own += threads_per_block()) {
+  __device__ static void singly(std::uint64_t first, std::uint32_t count, Visit&& visit,
+                                const T*... arrays) {
+    for (Index index{first, thread_in_block()}; index.own < count;
+         index.own += threads_per_block()) {
       visit(index, Pack<T, 1>{{*index.in(arrays)}}...);
     }
   }
@@ -109,7 +116,9 @@ struct TileReader {
     Pack<T, width> packs[tuning::packs_per_thread];
   };
 
-  __device__ static std::uint32_t offset(std::uint32_t thread, int row) { return (row * threads_per_block() + thread) * width; }
+  __device__ static std::uint32_t offset(std::uint32_t thread, int row) {
+    return (row * threads_per_block() + thread) * width;
+  }
 
   template <bool whole, class T>
   __device__ static Rows<T> load_rows(const T* array, Index tile, std::uint32_t packed) {
@@ -118,18 +127,21 @@ struct TileReader {
     GRIDFIT_UNROLL
     for (int row = 0; row < tuning::packs_per_thread; ++row) {
       if (whole || offset(tile.own, row) < packed) {
-        rows.packs[row] = load<Loaded, aligned ? alignof(Loaded) : alignof(T), once>(Index{tile.shared, offset(tile.own, row)}.in(array));
+        rows.packs[row] = load<Loaded, aligned ? alignof(Loaded) : alignof(T), once>(
+            Index{tile.shared, offset(tile.own, row)}.in(array));
       }
     }
     return rows;
   }
 
   template <bool whole, class Visit, class... T>
-  __device__ static void visit_rows(Index tile, std::uint32_t packed, Visit& visit, const Rows<T>&... rows) {
- issue_loads_first();
+  __device__ static void visit_rows(Index tile, std::uint32_t packed, Visit& visit,
+                                    const Rows<T>&... rows) {
+    issue_loads_first();
     GRIDFIT_UNROLL
     for (int row = 0; row < tuning::packs_per_thread; ++row) {
-      if (whole || offset(tile.own, row) < packed) visit(Index{tile.shared, offset(tile.own, row)}, rows.packs[row]...);
+      if (whole || offset(tile.own, row) < packed)
+        visit(Index{tile.shared, offset(tile.own, row)}, rows.packs[row]...);
     }
   }
 };

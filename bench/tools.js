@@ -1,0 +1,112 @@
+// Times the tools on large inputs, each beside a baseline from the same run, after scripts/run:
+//   node bench/tools.js [LIBRARY...]
+// Each LIBRARY is inspected. With GRIDFIT_CORPUS set, public traces are repeated for the audit.
+'use strict';
+
+const { spawnSync } = require('node:child_process');
+const fs = require('node:fs');
+const path = require('node:path');
+
+const libraries = process.argv.slice(2).map((library) => path.resolve(library));
+const { root, corpus, read, readJson, write } = require('../tests/support/gridfit.js');
+
+/** The quickest of three runs, so that the file cache is warm. */
+function measure(...command) {
+  const once = () => {
+    const { status, stderr } = spawnSync('time', ['--format=%e %M', ...command], {
+      stdio: ['ignore', 'ignore', 'pipe'],
+      encoding: 'utf8',
+    });
+    if (status !== 0)
+      throw new Error(`${command.join(' ')}: ${stderr ?? 'GNU time is not installed'}`);
+    return stderr.trim().split('\n').at(-1).split(' ').map(Number);
+  };
+  const [seconds, kilobytes] = [once(), once(), once()].sort((a, b) => a[0] - b[0])[0];
+  return { seconds, megabytes: Math.round(kilobytes / 1000) };
+}
+
+function compare(what, files, ...args) {
+  const { seconds, megabytes } = measure('gridfit', ...args, ...files);
+  const ratio = seconds / measure('md5sum', ...files).seconds;
+  console.log(`${what}: ${seconds} s, ${megabytes} MB, ${ratio.toFixed(1)} times md5sum`);
+}
+
+function writeRepeated(name, before, count, item, separator, after) {
+  write(name, before);
+  for (let done = 0; done < count; done += 10000) {
+    const items = Array.from({ length: 10000 }, (_, i) => item(done + i));
+    fs.appendFileSync(name, (done > 0 ? separator : '') + items.join(separator));
+  }
+  fs.appendFileSync(name, after);
+  return name;
+}
+
+const stored = readJson(`${root}/tests/data/formats/results-1.json`);
+function results(count, nameOf) {
+  const row = (i) =>
+    JSON.stringify({
+      ...stored.benchmarks[0],
+      name: nameOf(i),
+      run_name: nameOf(i),
+      real_time: 1000 + ((i * 7) % 20),
+    });
+  return writeRepeated(
+    'results.json',
+    `{"context": ${JSON.stringify(stored.context)}, "benchmarks": [`,
+    count,
+    row,
+    ',\n',
+    ']}',
+  );
+}
+
+results(
+  100000,
+  (i) => `k${Math.floor(i / 40)}/size:${1024 << ((i / 4) % 10)}/policy:${4 << (i % 4)}`,
+);
+for (const format of ['table', 'markdown', 'csv', 'html'])
+  compare(`report of 100,000 rows as ${format}`, ['results.json'], 'report', '--format', format);
+results(200000, (i) => `k${Math.floor(i / 20)}`);
+compare('gate of 10,000 benchmarks of 20', ['results.json', 'results.json'], 'gate');
+
+if (corpus) {
+  const [header, ...rows] = read(`${corpus}/traces/v3_gfx1151_decode_kernel_trace.csv`)
+    .trim()
+    .split('\n');
+  writeRepeated('trace', `${header}\n`, 1e6, (i) => rows[i % rows.length], '\n', '\n');
+  compare('audit of a million dispatches as CSV', ['trace'], 'audit', '--json');
+
+  const trace = readJson(`${corpus}/traces/v3_gfx950_results.json`);
+  const dispatches = trace['rocprofiler-sdk-tool'][0].buffer_records.kernel_dispatch.splice(
+    0,
+    Infinity,
+    'HERE',
+  );
+  const [before, after] = JSON.stringify(trace).split('"HERE"');
+  writeRepeated(
+    'trace',
+    before,
+    1e6,
+    (i) => JSON.stringify(dispatches[i % dispatches.length]),
+    ',',
+    after,
+  );
+  compare('audit of a million dispatches as JSON', ['trace'], 'audit', '--json');
+}
+for (const library of libraries)
+  compare(`inspect of ${path.basename(library)}`, [library], 'inspect', '--json');
+
+if (!spawnSync('hipcc', ['--version']).error) {
+  const [plain, ours] = ['hip/hip_runtime.h', 'gridfit/gridfit.hpp'].map(
+    (header) =>
+      measure(
+        'hipcc',
+        '-std=c++17',
+        '--offload-arch=gfx90a',
+        `-I${root}/include`,
+        '-c',
+        write('empty.cpp', `#include <${header}>\n`),
+      ).seconds,
+  );
+  console.log(`hipcc with gridfit.hpp: ${ours} s, against ${plain} s with hip_runtime.h alone`);
+}

@@ -1,0 +1,79 @@
+// Each code sample in the manual is part of a file that is compiled, and each command is run.
+'use strict';
+
+const assert = require('node:assert/strict');
+const fs = require('node:fs');
+const path = require('node:path');
+const test = require('node:test');
+const { needsClang, compile } = require('../support/binaries.js');
+const { root, bin, run, succeed, write, read } = require('../support/gridfit.js');
+
+const filesIn = (folder) =>
+  succeed('find', [`${root}/${folder}`, '-type', 'f'])
+    .trim()
+    .split('\n');
+const squeezed = (text) => text.replace(/\s+/g, ' ').trim();
+const checked = squeezed(
+  ['examples', 'tests/consumer', '.ci'].flatMap(filesIn).map(read).join('\n'),
+);
+const pages = [`${root}/README.md`, ...filesIn('docs').filter((file) => file.endsWith('.md'))];
+
+/** The files that the manual's commands speak of. */
+function setTheScene() {
+  fs.symlinkSync(`${root}/bench`, 'bench');
+  for (const folder of ['build', 'old', 'new']) {
+    fs.mkdirSync(folder);
+    fs.symlinkSync(`${bin}/example-bench`, `${folder}/my-bench`);
+  }
+  fs.symlinkSync(`${bin}/example-scale`, 'app');
+  fs.chmodSync(
+    write('omp-app', '#!/bin/sh\necho "steps/s: $LIBOMPTARGET_AMDGPU_TEAMS_PER_CU"\n'),
+    0o755,
+  );
+  for (const name of ['kernel_trace.csv', 'agent_info.csv'])
+    fs.copyFileSync(`${root}/tests/data/traces/v3_${name}`, name);
+  for (const name of ['base.json', 'head.json'])
+    fs.copyFileSync(`${root}/tests/data/formats/results-1.json`, name);
+  for (const name of ['old/kernels.o', 'new/kernels.o', 'kernels.o'])
+    compile(name, '--offload-arch=gfx942');
+}
+
+function runCommand(command, shown) {
+  const start = command.split(' ').slice(0, 2).join(' ');
+  if (command.startsWith('scripts/'))
+    return fs.accessSync(`${root}/${start.split(' ')[0]}`, fs.constants.X_OK);
+  // Building and batch jobs take minutes, so the stages of .ci/run cover them.
+  if (/^(cmake|cpack|hipcc|sbatch|node|\.ci\/run)\b/.test(command)) return;
+  const { status, stdout, stderr } = run('sh', ['-c', command]);
+  // Where a verdict rests on CPU times, any verdict will do.
+  assert.ok(
+    status === 0 || (start === 'gridfit gate' && /Verdict/.test(stdout)),
+    `${command}\n${stdout}${stderr}`,
+  );
+  if (shown) assert.equal(stdout.trim(), shown.trim(), command);
+}
+
+test('the manual is true', needsClang, async (t) => {
+  setTheScene();
+  for (const page of pages) {
+    await t.test(path.basename(page), () => {
+      for (const [, target] of read(page).matchAll(/\]\(([^)#:]+)(?:#[^)]*)?\)/g))
+        fs.accessSync(path.resolve(path.dirname(page), target));
+      for (const [, language, name, body] of read(page).matchAll(
+        /^```(\w*) ?(.*)\n([^]*?)^```$/gm,
+      )) {
+        if (language === 'json') {
+          write(name, body);
+        } else if (language === 'sh') {
+          for (const command of body.replaceAll('\\\n', '').trim().split('\n')) runCommand(command);
+        } else if (language === 'console') {
+          for (const [, command, shown] of body.matchAll(/^\$ (.*)\n((?:(?!\$ ).*\n)*)/gm))
+            runCommand(command, shown);
+        } else if (language !== 'text') {
+          for (const part of body.split('\n\n'))
+            assert.ok(checked.includes(squeezed(part)), `no example holds:\n${part}`);
+        }
+      }
+    });
+  }
+});
