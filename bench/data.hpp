@@ -29,10 +29,11 @@ struct Unwritten {
   GRIDFIT_HOST_DEVICE T operator()(std::uint64_t) const { return static_cast<T>(99999989); }
 };
 
-/// A thread per item, whatever is being swept.
+/// A thread for every few items, whatever is being swept.
 inline Policy helper_policy() {
   Policy policy;
   policy.cap = Cap::none();
+  policy.items_per_thread = 6;
   policy.pinned = true;
   policy.name = "gridfit::bench helper";
   return policy;

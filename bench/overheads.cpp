@@ -33,6 +33,7 @@ BENCHMARK(repeated_plan);
 void repeated_plan_with_resident_cap(benchmark::State& state) {
   Policy policy;
   policy.cap = Cap::resident();
+  policy.name = "resident kernel";
   time_plan(state, policy);
 }
 BENCHMARK(repeated_plan_with_resident_cap);
@@ -107,6 +108,20 @@ void saxpy_as_a_kernel(benchmark::State& state) {
   }
 }
 BENCHMARK(saxpy_as_a_kernel)->UseRealTime()->Unit(benchmark::kMillisecond);
+
+__global__ void naive_saxpy(const float* x, float* y, Count n) {
+  for (auto i : grid_stride(n)) y[i] += 2 * x[i];
+}
+
+void saxpy_as_a_naive_kernel(benchmark::State& state) {
+  const DeviceArray<float> x{std::vector<float>(saxpy_items, 1)};
+  const DeviceArray<float> y{std::vector<float>(saxpy_items, 1)};
+  while (state.KeepRunning()) {
+    launch(naive_saxpy, saxpy_items, nullptr, x.data(), y.data(), saxpy_items);
+    check(hipDeviceSynchronize());
+  }
+}
+BENCHMARK(saxpy_as_a_naive_kernel)->UseRealTime()->Unit(benchmark::kMillisecond);
 
 constexpr int barriers = 16;
 

@@ -36,18 +36,19 @@ Policy policy_of(const gridfit_request& request) {
   } else if (request.cap != GRIDFIT_CAP_DEFAULT) {
     policy.cap = request.cap;
   }
+  if (request.kernel != nullptr) policy.name = request.kernel;
   if (request.max_blocks != 0) policy.max_blocks = request.max_blocks;
   if (request.block != 0) policy.block = request.block;
   if (request.items_per_thread != 0) policy.items_per_thread = request.items_per_thread;
   return policy;
 }
 
-const detail::Site& site_of(const gridfit_request& request) {
+const detail::Site& site_of(const gridfit_request& request, const Policy& policy) {
   const std::string_view arch = architecture_name(request.arch);
   const std::uint64_t size = std::uint64_t{request.multiprocessors} << 32 | request.launch_bound;
   const detail::SiteCache::Key key{nullptr, std::hash<std::string_view>()(arch) ^ size,
-                                   request.kernel != nullptr ? request.kernel : ""};
-  return sites.find(key, [&] {
+                                   policy.name};
+  return sites.find(key, policy, [&] {
     detail::SiteFacts facts;
     facts.platform = arch.substr(0, 3) == "sm_" ? "nvidia" : "amd";
     facts.device.name = facts.device.arch = arch;
@@ -70,8 +71,9 @@ gridfit_status gridfit_plan(const gridfit_request* request, gridfit_launch* laun
   }
   if (request->arch == nullptr) return fail(GRIDFIT_ERROR_INVALID, "arch must not be null");
   try {
+    const gridfit::Policy policy = gridfit::policy_of(*request);
     const gridfit::Launch chosen =
-        gridfit::site_of(*request).plan(gridfit::work_of(*request), gridfit::policy_of(*request));
+        gridfit::site_of(*request, policy).plan(gridfit::work_of(*request), policy);
     *launch = {chosen.grid.x, chosen.block.x, chosen.max_blocks_per_cu};
     return GRIDFIT_OK;
   } catch (const gridfit::Error& error) {

@@ -2,7 +2,7 @@
 #include <gridfit/core/occupancy.hpp>
 #include <gridfit/core/plan.hpp>
 
-#include "arithmetic.hpp"
+#include "frame.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -12,7 +12,7 @@ namespace {
 
 using detail::divide_up;
 
-constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max();
+constexpr std::uint64_t unlimited = detail::Width::unlimited;
 constexpr std::int64_t largest_int64 = std::numeric_limits<std::int64_t>::max();
 // A dispatch counts its threads in 32 bits, whatever maxGridSize claims.
 constexpr std::uint32_t most_threads = 0xffffffff;
@@ -36,7 +36,7 @@ std::uint32_t within32(const char* field, std::int64_t value, std::int64_t low, 
   return static_cast<std::uint32_t>(within(field, value, low, high));
 }
 
-inline std::uint64_t tile_of(const Policy& policy, std::uint64_t threads) {
+std::uint64_t tile_of(const Policy& policy, std::uint64_t threads) {
   const auto per_thread = within("items_per_thread", policy.items_per_thread, 1, most_threads);
   if (!policy.items_per_block) return threads * per_thread;
   if (per_thread != 1) throw Error("give items_per_thread or items_per_block, not both");
@@ -100,8 +100,7 @@ std::uint64_t resident_blocks(const Device& device, const Launch& launch,
 }
 
 /// Records the cap in `launch`, and returns the most blocks that it allows.
-std::uint64_t apply_cap(const Cap& cap, const Device& device, const KernelLimits& kernel,
-                        Launch& launch) {
+std::uint64_t apply_cap(Cap cap, const Device& device, const KernelLimits& kernel, Launch& launch) {
   if (cap.kind == Cap::Kind::per_cu) {
     launch.max_blocks_per_cu = within32("the cap", cap.value, 1, largest_cap);
     return std::uint64_t{launch.max_blocks_per_cu} * launch.cus;
@@ -116,10 +115,8 @@ std::uint64_t apply_cap(const Cap& cap, const Device& device, const KernelLimits
   return blocks;
 }
 
-constexpr Cap default_cap = default_blocks_per_cu;
-
 struct ChosenCap {
-  const Cap& cap;  // A copy, read just after it was written in parts, would stall for 5 ns.
+  Cap cap;
   CapSource source;
 };
 
@@ -131,24 +128,7 @@ ChosenCap choose_cap(const Policy& policy, const Override& outside) {
     return {outside.cap, outside.source};
   }
   if (kind != Cap::Kind::unset) return {policy.cap, CapSource::policy};
-  return {default_cap, CapSource::library_default};
-}
-
-/// The grid's x extent, as the least of several limits. Of equal limits the first is named.
-struct Width {
-  void lower_to(std::uint64_t limit, Limit reason) {
-    if (limit < blocks) *this = {limit, reason};
-  }
-
-  std::uint64_t blocks = unlimited;
-  Limit limited_by = Limit::work;
-};
-
-[[noreturn]] void reject_cover(const Launch& launch, const Width& width) {
-  throw Error("covering " + std::to_string(launch.work.items) + " items takes " +
-              std::to_string(divide_up(launch.work.items, launch.items_per_block)) +
-              " blocks, but " + (width.limited_by == Limit::max_blocks ? "max_blocks" : "HIP") +
-              " allows " + std::to_string(width.blocks) + ": make the kernel stride");
+  return {default_blocks_per_cu, CapSource::library_default};
 }
 
 }  // namespace
@@ -157,9 +137,23 @@ void detail::reject_negative_count(std::int64_t count) {
   reject("the count", count, 0, largest_int64);
 }
 
-Launch plan(const Device& device, Work work, const Policy& policy, const KernelLimits& kernel,
-            const Override& outside) {
-  Launch launch;
+void detail::reject_work(const Frame& frame, const Work& work) {
+  if (work.kind == Work::Kind::unknown) {
+    throw Error(frame.covers
+                    ? "unknown work cannot be covered: give a count or at_most(capacity)"
+                    : "unknown work has no limit: give a cap, max_blocks or at_most(capacity)");
+  }
+  throw Error("covering " + std::to_string(work.items) + " items takes " +
+              std::to_string(divide_up(work.items, frame.launch.items_per_block)) +
+              " blocks, but " +
+              (frame.widest.limited_by == Limit::max_blocks ? "max_blocks" : "HIP") + " allows " +
+              std::to_string(frame.widest.blocks) + ": make the kernel stride");
+}
+
+detail::Frame detail::frame(const Device& device, const Work& work, const Policy& policy,
+                            const KernelLimits& kernel, const Override& outside) {
+  Frame result;
+  Launch& launch = result.launch;
   launch.work = work;
   launch.wave_size = within32("the wave size", device.wave_size, 1, largest_block);
   launch.cus = within32("the device's CU count", device.cus, 1, most_batches);
@@ -179,33 +173,22 @@ Launch plan(const Device& device, Work work, const Policy& policy, const KernelL
   const auto per_batch = [batches](std::uint64_t blocks) {
     return batches == 1 ? blocks : std::max<std::uint64_t>(blocks / batches, 1);
   };
-  const bool covers = cap.kind == Cap::Kind::cover;
-
-  Width width;
-  if (work.kind != Work::Kind::unknown) {
-    width = {divide_up(work.items, launch.items_per_block),
-             work.kind == Work::Kind::exact ? Limit::work : Limit::capacity};
-  } else if (covers || (capped == unlimited && !policy.max_blocks && !work.has_guess())) {
-    throw Error(covers ? "unknown work cannot be covered: give a count or at_most(capacity)"
-                       : "unknown work has no limit: give a cap, max_blocks or at_most(capacity)");
-  }
-  const std::uint64_t tiles = width.blocks;
-  if (work.has_guess() && !covers) {
-    const std::uint64_t floor = work.learned ? per_batch(launch.cus) : 1;
-    width.lower_to(std::max(divide_up(work.guess, launch.items_per_block), floor), Limit::guess);
-  }
-  if (capped != unlimited) width.lower_to(per_batch(capped), Limit::cap);
+  result.covers = cap.kind == Cap::Kind::cover;
+  result.has_limit = capped != unlimited || policy.max_blocks;
+  result.learned_floor = per_batch(launch.cus);
+  if (capped != unlimited) result.widest.lower_to(per_batch(capped), Limit::cap);
   if (policy.max_blocks) {
-    width.lower_to(per_batch(within("max_blocks", *policy.max_blocks, batches, largest_int64)),
-                   Limit::max_blocks);
+    result.widest.lower_to(
+        per_batch(within("max_blocks", *policy.max_blocks, batches, largest_int64)),
+        Limit::max_blocks);
   }
-  width.lower_to(per_batch(std::min(detail::divide(most_threads, threads), most_blocks)),
-                 Limit::hardware);
-  if (covers && width.blocks < tiles) reject_cover(launch, width);
+  result.widest.lower_to(per_batch(std::min(most_threads / threads, most_blocks)), Limit::hardware);
+  return result;
+}
 
-  launch.grid.x = static_cast<std::uint32_t>(width.blocks);
-  launch.limited_by = width.limited_by;
-  return launch;
+Launch plan(const Device& device, Work work, const Policy& policy, const KernelLimits& kernel,
+            const Override& outside) {
+  return detail::fit(detail::frame(device, work, policy, kernel, outside), work);
 }
 
 }  // namespace gridfit

@@ -3,6 +3,7 @@
 #include <gridfit/core/plan.hpp>
 #include <gridfit/core/profile.hpp>
 
+#include "frame.hpp"
 #include "settings.hpp"
 
 #include <array>
@@ -26,11 +27,17 @@ struct SiteFacts {
 /// A kernel on a device, with everything that steers it resolved once.
 class Site {
  public:
-  Site(const Settings& settings, SiteFacts facts, std::string_view name, const void* kernel);
+  /// Plans are quickest under `usual`, the first policy that it meets.
+  Site(const Settings& settings, SiteFacts facts, const Policy& usual, const void* kernel);
+  Site(const Site&) = delete;
+  Site& operator=(const Site&) = delete;
 
   Launch plan(const Work& work, const Policy& policy) const;
 
  private:
+  /// `entry` is a place in profile_, or its size for none.
+  Frame frame_for(std::size_t entry, const Work& work, const Policy& policy) const;
+
   Device device_;
   KernelLimits limits_;
   std::string name_;
@@ -38,6 +45,8 @@ class Site {
   bool has_profile_;
   std::vector<ProfileEntry> profile_;
   LogEntry* log_;
+  Policy usual_;
+  std::vector<Frame> usual_frames_;  ///< By entry. Empty if they depend on the work, or fail.
 };
 
 /// Finds a Site again with no lock and no allocation. Sites are never removed, so a cache must
@@ -53,9 +62,9 @@ class SiteCache {
 
   /// Calls `ask`, which returns SiteFacts, only when the key is new under today's settings.
   template <class Ask>
-  const Site& find(const Key& key, const Ask& ask) {
+  const Site& find(const Key& key, const Policy& policy, const Ask& ask) {
     const Site* site = search(key, published_settings.load(std::memory_order_acquire));
-    return site != nullptr ? *site : add(key, ask());
+    return site != nullptr ? *site : add(key, policy, ask());
   }
 
  private:
@@ -89,7 +98,7 @@ class SiteCache {
     return nullptr;
   }
 
-  const Site& add(const Key& key, SiteFacts facts);
+  const Site& add(const Key& key, const Policy& policy, SiteFacts facts);
 
   std::array<std::atomic<const Node*>, std::size_t{1} << bucket_bits> buckets_{};
   std::mutex adding_;

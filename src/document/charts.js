@@ -23,7 +23,10 @@
   /** @param {string} name */
   const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(name).trim();
   /** @param {number} fraction */
-  const percent = (fraction) => `${fraction > 0 ? '+' : ''}${(100 * fraction).toFixed(1)}%`;
+  const percent = (fraction) =>
+    fraction >= 2
+      ? `${Number((1 + fraction).toPrecision(3))}×`
+      : `+${(100 * fraction).toFixed(1)}%`;
 
   /** @type {(parent: Element, tag: string, text?: string, className?: string) => HTMLElement} */
   function add(parent, tag, text = '', className = '') {

@@ -43,7 +43,7 @@ Launch detail::plan_kernel(const void* kernel, const Work& work, const Policy& p
     return SiteFacts{std::string(platform()), query_device(ordinal), limits_of(kernel),
                      std::string(or_empty(hipKernelNameRefByPtr(kernel, nullptr)))};
   };
-  return kernel_sites.find({kernel, static_cast<std::uint64_t>(ordinal), policy.name}, ask)
+  return kernel_sites.find({kernel, static_cast<std::uint64_t>(ordinal), policy.name}, policy, ask)
       .plan(work, policy);
 }
 
@@ -55,12 +55,12 @@ Launch plan(hipFunction_t function, Work work, const Policy& policy) {
   const std::uint64_t variant =
       std::uint64_t{limits.static_lds} << 40 | std::uint64_t{limits.vgprs} << 28 |
       std::uint64_t{limits.max_block} << 16 | static_cast<std::uint64_t>(ordinal);
-  const std::string_view name =
-      policy.name.empty() ? or_empty(hipKernelNameRef(function)) : policy.name;
+  Policy named = policy;
+  if (named.name.empty()) named.name = or_empty(hipKernelNameRef(function));
   const auto ask = [&] {
     return detail::SiteFacts{std::string(platform()), query_device(ordinal), limits, ""};
   };
-  return module_sites.find({function, variant, name}, ask).plan(work, policy);
+  return module_sites.find({function, variant, named.name}, named, ask).plan(work, policy);
 }
 
 void detail::log_launch(const Launch& launch) { launch.log->launched(launch); }

@@ -3,6 +3,8 @@
 
 #include "support/errors.hpp"
 
+#include <algorithm>
+#include <array>
 #include <numeric>
 #include <random>
 #include <thread>
@@ -207,6 +209,29 @@ TEST(Launch, SixteenHostThreadsShareTheCache) {
   }
   for (std::thread& thread : threads) thread.join();
   EXPECT_EQ(visits.read(), std::vector<unsigned>(500, 16 * 20));
+}
+
+__global__ void only_planned() {}
+
+TEST(Plan, AKernelsFirstPolicyIsNeverMistakenForAnother) {
+  std::vector<Policy> policies(12);
+  policies[1].cap = 3;
+  policies[2].max_blocks = 2;
+  policies[3].block = 64;
+  policies[4].items_per_thread = 7;
+  policies[5].items_per_block = 7;
+  policies[6].grid_y = 2;
+  policies[7].grid_z = 3;
+  policies[8].lds = 16;
+  policies[9].lds = Lds::per_thread(4);
+  policies[10].cus = 1;
+  policies[11].any_block = true;
+  for (const Policy& policy : policies) {
+    for (const int n : {300, 1 << 30}) {
+      EXPECT_EQ(to_string(plan(only_planned, n, policy)),
+                to_string(plan(current_device(), n, policy)));
+    }
+  }
 }
 
 }  // namespace
