@@ -24,10 +24,10 @@ configure() { cmake --log-level=WARNING "$@" >/dev/null; }
 # Shows only what goes wrong.
 compile() { cmake --build "$@" | { grep -v '^\[[0-9]*/[0-9]*\]' || true; }; }
 
-# With no arguments, gridfit alone.
+# build_on_cpu TARGET...
 build_on_cpu() {
   configure --preset cpu -DGRIDFIT_WERROR=ON
-  compile build/cpu --target gridfit "$@"
+  compile build/cpu --target "$@"
 }
 
 install_npm_packages() {
@@ -46,6 +46,6 @@ consume() {
 check_machine_code() {
   install_node
   install_packages llvm-22
-  build_on_cpu
+  build_on_cpu gridfit
   AMD_BUILD=$1 TARGETS=$2 node tests/machine-code/machine-code.test.js
 }

@@ -58,7 +58,7 @@ platform_flags() {
   fi
 }
 
-# Builds the targets given, or everything.
+# build TARGET...
 build() {
   local folder=$root/build/$platform flags
   install_for_platform

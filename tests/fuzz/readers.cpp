@@ -19,7 +19,8 @@ void use_results(const Results& results) {
   report_as_json(results);
   for (const Measure measure : {Measure::times, Measure::counts})
     render_text(present(gate(results, results, {measure}), Format::table));
-  to_json(updated({}, tune(results)));
+  const Tuning tuning = tune(results);
+  if (!tuning.choices.empty()) to_json(updated({}, tuning));
 }
 
 void use_spec(const std::string& path) {
