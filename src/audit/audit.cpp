@@ -15,8 +15,14 @@ std::optional<Device> find_device(const Trace& trace, const std::string& path,
   if (options.device) return options.device;
   std::vector<Agent> agents =
       options.agents_file.empty() ? trace.agents : read_agents(options.agents_file);
-  if (const auto beside = agents.empty() ? agents_beside(path) : std::nullopt)
-    agents = read_agents(*beside);
+  if (const auto beside = agents.empty() ? agents_beside(path) : std::nullopt) {
+    try {
+      agents = read_agents(*beside);
+    } catch (const Error& error) {
+      audit.notes.push_back(
+          fmt::format("A file beside the trace was of no use: {}.", error.what()));
+    }
+  }
   std::optional<Device> device = device_of(trace, agents);
   if (!device) {
     audit.notes.push_back(

@@ -6,13 +6,19 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <utility>
 
 namespace gridfit {
 
 namespace fs = std::filesystem;
 
-std::string trace_at(const std::string& path) {
-  if (!fs::is_directory(path)) return path;
+namespace {
+
+// rocprofv3 writes into a folder named after the host, and with several passes into one per pass.
+constexpr int deepest_folder = 2;
+
+std::optional<std::string> trace_among(std::vector<fs::path> files, const std::string& folder) {
+  std::ranges::sort(files);
   // Each pass of rocprofiler-compute replays the same dispatches, so any one will do.
   const std::vector<std::pair<std::string, bool>> patterns_and_replays{
       {"pmc_perf.csv", true},       {"results_pmc_perf_*.csv", true},   {"timestamps.csv", true},
@@ -20,17 +26,34 @@ std::string trace_at(const std::string& path) {
       {"*results.json", false},     {"*counter_collection.csv", false}, {"results.csv", false},
       {"*trace.json", false}};
   for (const auto& [pattern, are_replays] : patterns_and_replays) {
-    std::vector<std::string> found;
-    for (const fs::directory_entry& entry : fs::directory_iterator(path)) {
-      const fs::path& file = entry.path();
+    std::vector<fs::path> found;
+    for (const fs::path& file : files) {
       const fs::path name = file.extension() == ".gz" ? file.stem() : file.filename();
       if (fnmatch(pattern.c_str(), name.c_str(), FNM_CASEFOLD) == 0) found.push_back(file);
     }
-    std::ranges::sort(found);
-    if (found.size() > 1 && !are_replays)
-      fail("{}: the folder holds {} traces: name one, such as {}", path, found.size(),
-           found.front());
-    if (!found.empty()) return found.front();
+    if (found.empty()) continue;
+    if (found.size() == 1 ||
+        (are_replays && found.front().parent_path() == found.back().parent_path()))
+      return found.front();
+    fail("{}: the folder holds {} traces: name one, such as {}", folder, found.size(),
+         found.front().string());
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::string trace_at(const std::string& path) {
+  if (!fs::is_directory(path)) return path;
+  std::vector<fs::path> folders{path};
+  for (int depth = 0; depth <= deepest_folder; ++depth) {
+    std::vector<fs::path> files;
+    for (const fs::path& folder : std::exchange(folders, {})) {
+      for (const fs::directory_entry& entry :
+           fs::directory_iterator(folder, fs::directory_options::skip_permission_denied))
+        (entry.is_directory() ? folders : files).push_back(entry.path());
+    }
+    if (const std::optional<std::string> trace = trace_among(files, path)) return *trace;
   }
   fail("{}: the folder holds no trace under a name that a profiler gives: name the file", path);
 }

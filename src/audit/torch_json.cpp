@@ -19,13 +19,24 @@ std::array<std::uint32_t, 3> triple(const Record& record, const std::string& key
   return values;
 }
 
-/// HIP gives gfx90a and gfx908 the same version, and only the latter has 40 wave slots.
-std::string arch_of(const Record& device) {
-  const std::uint64_t major = device.whole("computeMajor").value_or(0);
-  const std::uint64_t minor = device.whole("computeMinor").value_or(0);
-  if (major != 9) return fmt::format("gfx{}{}0", major, minor);
-  if (minor == 0) return device.whole("maxThreadsPerMultiprocessor") == 2560 ? "gfx908" : "gfx90a";
-  return minor == 4 ? "gfx942" : fmt::format("gfx9{}0", minor);
+[[noreturn]] void refuse_cuda() {
+  fail("it was recorded with CUDA, and audit knows the rules of AMD GPUs only");
+}
+
+/// HIP gives only the first digits of the target, so a product of that size supplies the last.
+Agent agent_of(const Record& device) {
+  const std::string stem = fmt::format("gfx{}{}", device.whole("computeMajor").value_or(0),
+                                       device.whole("computeMinor").value_or(0));
+  // This is HIP's multiProcessorCount, which counts WGPs on RDNA.
+  const bool has_wgps = stem >= "gfx100" && stem < "gfx125";
+  const std::uint64_t cus = device.whole("numSms").value_or(0) * (has_wgps ? 2 : 1);
+  const auto like = std::ranges::find_if(products(), [&](const Product& product) {
+    return product.arch.starts_with(stem) && product.cus == cus;
+  });
+  const std::string usual = stem + (stem == "gfx90" ? "a" : stem == "gfx94" ? "2" : "0");
+  // No id: a kernel's "device" is no index into this list.
+  return make_agent("", device.text("name"), like != products().end() ? like->arch : usual,
+                    std::to_string(cus));
 }
 
 }  // namespace
@@ -42,6 +53,7 @@ void TorchJson::read_event(const Record& record) {
   if (!is_kernel &&
       (!category.ends_with("runtime") || name.find("Launch") == std::string_view::npos))
     return;
+  if (!is_kernel && name.starts_with("cuda")) refuse_cuda();
   auto known = names_.find(name);
   if (known == names_.end()) known = names_.emplace(name).first;
   (is_kernel ? kernels_ : calls_)
@@ -52,14 +64,8 @@ void TorchJson::read_event(const Record& record) {
 }
 
 void TorchJson::read_device(const Record& record) {
-  const std::string name = record.text("name");
-  if (name.starts_with("NVIDIA") || name.starts_with("Tesla"))
-    fail("it was recorded on an {}, and audit knows the rules of AMD GPUs only", name);
-  const std::string arch = arch_of(record);
-  // This is HIP's multiProcessorCount, which counts WGPs on RDNA.
-  const std::uint64_t cus = record.whole("numSms").value_or(0) * cus_per_multiprocessor(arch);
-  // No id: a kernel's "device" is no index into this list.
-  trace_.agents.push_back(make_agent("", name, arch, std::to_string(cus)));
+  if (record.text("name").starts_with("NVIDIA")) refuse_cuda();
+  trace_.agents.push_back(agent_of(record));
 }
 
 void TorchJson::finish() {

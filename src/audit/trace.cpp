@@ -5,6 +5,8 @@
 #include "core/arithmetic.hpp"
 #include "io/text.hpp"
 
+#include <boost/container_hash/hash.hpp>
+
 #include <algorithm>
 #include <cmath>
 
@@ -40,9 +42,17 @@ double Durations::variation() const {
   return std::sqrt(std::max(0.0, (squared_logs - longest * longest) / others - mean * mean));
 }
 
+Trace::Key Trace::key_of(std::string_view name, const Dispatches& dispatches) {
+  const Registers registers = dispatches.registers.value_or(Registers());
+  return {name,
+          {dispatches.grid, dispatches.block, dispatches.lds, dispatches.scratch,
+           dispatches.wave_size, registers.arch_vgprs, registers.accum_vgprs, registers.sgprs}};
+}
+
 std::size_t Trace::Hash::operator()(const Key& key) const {
-  const auto& [name, grid, block] = key;
-  return std::hash<std::string_view>()(name) + (grid * 1031 + block) * 0x9e3779b97f4a7c15;
+  std::size_t hash = std::hash<std::string_view>()(key.first);
+  boost::hash_combine(hash, key.second);
+  return hash;
 }
 
 void Trace::add(std::string_view name, const Dispatches& dispatches) {
@@ -51,13 +61,10 @@ void Trace::add(std::string_view name, const Dispatches& dispatches) {
   for (const std::string_view suffix : {" [clone .kd]", " (.kd)", ".kd"}) {
     if (name.ends_with(suffix)) name.remove_suffix(suffix.size());
   }
-  if (const auto known = places_.find({name, dispatches.grid, dispatches.block});
-      known != places_.end()) {
+  if (const auto known = places_.find(key_of(name, dispatches)); known != places_.end()) {
     Shape& shape = *known->second;
     shape.calls += dispatches.calls;
     shape.durations.add(dispatches.durations);
-    shape.lds = std::max(shape.lds, dispatches.lds);
-    shape.scratch = std::max(shape.scratch, dispatches.scratch);
     return;
   }
   name_bytes_ += name.size();
@@ -65,7 +72,7 @@ void Trace::add(std::string_view name, const Dispatches& dispatches) {
     fail("it has more than {} kernels and launch shapes, or 256 MiB of their names", most_shapes);
   }
   Shape& shape = shapes_.emplace_back(Shape{dispatches, std::string(name)});
-  places_.emplace(Key(shape.name, shape.grid, shape.block), &shape);
+  places_.emplace(key_of(shape.name, shape), &shape);
 }
 
 std::string_view agent_number(std::string_view id) {

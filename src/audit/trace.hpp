@@ -1,9 +1,11 @@
 #pragma once
 
-// A trace, boiled down as it is read to one record for each kernel and launch shape.
+// A trace, boiled down as it is read to one record for each kernel and launch shape. Kernels
+// that share a name, as Triton's do, are told apart by their resources.
 
 #include <gridfit/core/device.hpp>
 
+#include <array>
 #include <cmath>
 #include <deque>
 #include <optional>
@@ -41,7 +43,7 @@ struct Registers {
 struct Dispatches {
   std::uint64_t grid = 0;  ///< In blocks. 0: the trace does not say.
   std::uint64_t block = 0;
-  std::uint32_t lds = 0;  ///< The most of any call, as is scratch.
+  std::uint32_t lds = 0;
   std::uint32_t scratch = 0;
   std::uint32_t wave_size = 0;
   std::optional<Registers> registers;
@@ -76,7 +78,8 @@ class Trace {
   bool has_old_columns = false;  ///< Those of rocprof before ROCm 5.3.
 
  private:
-  using Key = std::tuple<std::string_view, std::uint64_t, std::uint64_t>;
+  using Key = std::pair<std::string_view, std::array<std::uint64_t, 8>>;
+  static Key key_of(std::string_view name, const Dispatches& dispatches);
   struct Hash {
     std::size_t operator()(const Key& key) const;
   };

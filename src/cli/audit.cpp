@@ -15,6 +15,8 @@ Exit run(const Arguments& arguments) {
   const std::uint64_t top = arguments.whole("--top").value_or(30);
   AuditOptions options;
   if (device.find_first_of("/.") != std::string::npos || std::filesystem::is_regular_file(device)) {
+    if (arguments.has("--arch") || arguments.has("--cus"))
+      fail("--device {} describes the GPU, so it cannot go with --arch or --cus", device);
     options.agents_file = device;
   } else {
     options.device = given_device(arguments);

@@ -15,8 +15,9 @@ Exit run(const Arguments& arguments) {
   const Destination destination(arguments, paths);
   const auto block =
       static_cast<std::uint32_t>(arguments.whole("--block", 1, largest_block).value_or(0));
-  const std::vector<InspectedKernel> kernels =
+  const auto [kernels, host_only_files] =
       inspect(paths, {arguments.text("--arch"), arguments.text("--kernel"), block});
+  for (const std::string& path : host_only_files) warn(path + " holds only host code");
   if (!destination.wants_json()) {
     destination.deliver(present(kernels));
     return Exit::success;

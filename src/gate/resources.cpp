@@ -21,7 +21,7 @@ Results resources_of(const std::string& path) {
   Results results;
   std::map<std::string, std::size_t> places;
   // Worst first, so that the worst copy speaks for a kernel that several code objects hold.
-  for (const InspectedKernel& kernel : inspect({path}, {})) {
+  for (const InspectedKernel& kernel : inspect({path}, {}).kernels) {
     const std::string name = fmt::format("{} {}", kernel.code->target, kernel.names->demangled);
     const auto [place, is_new] = places.try_emplace(name, results.rows.size());
     if (is_new) results.rows.push_back({name});

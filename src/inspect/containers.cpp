@@ -21,7 +21,6 @@ class Walker {
     if (bytes.starts_with(ELFMAG)) {
       walk_elf(ElfFile(bytes), depth);
     } else if (bytes.starts_with(ARMAG)) {
-      found_host_code_ = true;
       for_each_archive_member(bytes, inner);
     } else if (is_bundle(bytes)) {
       for_each_bundled(bytes, [&](Bytes part) { walk_gpu_code(part, depth + 1); });
@@ -34,8 +33,8 @@ class Walker {
     }
   }
 
-  void explain_if_empty() const {
-    if (found_code_object_) return;
+  bool has_gpu_code() const {
+    if (found_code_object_) return true;
     if (found_kpack_)
       fail("its GPU code is kept apart in .kpack files, which gridfit does not read");
     if (found_bitcode_) {
@@ -44,8 +43,7 @@ class Walker {
           "final link: "
           "inspect the linked program");
     }
-    fail("{}", found_host_code_ ? "it holds only host code, and no AMD GPU code"
-                                : "it holds no AMD GPU code");
+    return false;
   }
 
  private:
@@ -67,7 +65,6 @@ class Walker {
       visit_(elf);
       return;
     }
-    found_host_code_ = true;
     for (const ElfFile::Section& section : elf.sections()) {
       found_kpack_ |= section.name == ".rocm_kpack_ref";
       if (section.name == ".hip_fatbin" || section.name == ".llvm.offloading") {
@@ -80,17 +77,16 @@ class Walker {
 
   const std::function<void(const ElfFile&)>& visit_;
   bool found_code_object_ = false;
-  bool found_host_code_ = false;
   bool found_bitcode_ = false;
   bool found_kpack_ = false;
 };
 
 }  // namespace
 
-void for_each_code_object(Bytes file, const std::function<void(const ElfFile&)>& visit) {
+bool for_each_code_object(Bytes file, const std::function<void(const ElfFile&)>& visit) {
   Walker walker(visit);
   walker.walk(file, 0);
-  walker.explain_if_empty();
+  return walker.has_gpu_code();
 }
 
 }  // namespace gridfit

@@ -16,16 +16,24 @@
 namespace gridfit {
 namespace {
 
+/// A feature that either leaves out, such as xnack, may be on or off.
+bool serves(const std::string& target, const std::string& wanted) {
+  const auto conflicts = [&](const std::string& feature) {
+    const std::size_t at = target.find(':' + feature.substr(0, feature.size() - 1));
+    return at != std::string::npos && target.compare(at + 1, feature.size(), feature) != 0;
+  };
+  return architecture_name(target) == architecture_name(wanted) &&
+         std::ranges::none_of(split(wanted, ":"), conflicts);
+}
+
 class Collector {
  public:
   explicit Collector(const InspectOptions& options)
       : options_(options), is_wanted_(detail::name_filter(options.kernel, "--kernel")) {}
 
   void add(const CodeObject& object, const std::string& path) {
-    const std::string arch(architecture_name(object.target));
-    targets_.insert(arch);
-    if (!options_.arch.empty() && arch != detail::lowercase(architecture_name(options_.arch)))
-      return;
+    targets_.insert(object.target);
+    if (!options_.arch.empty() && !serves(object.target, detail::lowercase(options_.arch))) return;
     has_arch_ = true;
     const auto code = std::make_shared<const InspectedKernel::Code>(
         InspectedKernel::Code{path, object.target, object.architecture, object.version});
@@ -81,19 +89,22 @@ class Collector {
 
 }  // namespace
 
-std::vector<InspectedKernel> inspect(const std::vector<std::string>& paths,
-                                     const InspectOptions& options) {
+Inspection inspect(const std::vector<std::string>& paths, const InspectOptions& options) {
   Collector collector(options);
+  std::vector<std::string> host_only;
   for (const std::string& path : paths) {
-    located(path, [&] {
+    const bool has_gpu_code = located(path, [&] {
       const MappedFile file(path);
-      for_each_code_object(file.bytes(), [&](const ElfFile& elf) {
+      return for_each_code_object(file.bytes(), [&](const ElfFile& elf) {
         collector.add(read_code_object(elf), path);
         file.shed_pages();
       });
     });
+    if (!has_gpu_code) host_only.push_back(path);
   }
-  return collector.finish();
+  if (host_only.size() == paths.size())
+    fail("{}: there is only host code, and no AMD GPU code", fmt::join(paths, ", "));
+  return {collector.finish(), host_only};
 }
 
 }  // namespace gridfit

@@ -38,8 +38,12 @@ struct InspectOptions {
   std::uint32_t block = 0;  ///< 0: 256. A kernel's required size or launch bound comes first.
 };
 
-/// Worst first. Finding none is an Error that says why.
-std::vector<InspectedKernel> inspect(const std::vector<std::string>& paths,
-                                     const InspectOptions& options);
+struct Inspection {
+  std::vector<InspectedKernel> kernels;  ///< Worst first.
+  std::vector<std::string> host_only_files;
+};
+
+/// Finding no kernel is an Error that says why.
+Inspection inspect(const std::vector<std::string>& paths, const InspectOptions& options);
 
 }  // namespace gridfit

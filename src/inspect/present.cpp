@@ -77,9 +77,11 @@ Document present(const std::vector<InspectedKernel>& kernels) {
     at_most_half += kernel.occupancy && kernel.occupancy->fraction() <= 0.5 ? 1 : 0;
     without_rules += kernel.occupancy ? 0 : 1;
   }
-  document.findings.push_back(fmt::format("{}: {} at half occupancy or less, and {} with scratch.",
-                                          counted(kernels.size(), "kernel"), at_most_half,
-                                          with_scratch));
+  const std::string unknown =
+      without_rules == 0 ? "" : fmt::format(" {} of unknown occupancy,", without_rules);
+  document.findings.push_back(
+      fmt::format("{}:{} {} at half occupancy or less, and {} with scratch.",
+                  counted(kernels.size(), "kernel"), unknown, at_most_half, with_scratch));
   document.notes.emplace_back(
       "LDS is static, in bytes per block: dynamic LDS lowers occupancy further.");
   if (without_rules > 0) {

@@ -87,6 +87,48 @@ test('a row per counter is one dispatch, in any order', () => {
   assert.deepEqual(shapes('counters.csv', 'calls time_ns'), [[2, 200]]);
 });
 
+test('kernels that share a name and a grid are told apart by their resources', () => {
+  write(
+    'twins.csv',
+    'Kernel_Name,Grid_Size,Workgroup_Size,VGPR_Count\nk,512,256,32\nk,512,256,256\nk,512,256,32\n',
+  );
+  assert.deepEqual(shapes('twins.csv --device mi300x', 'calls blocks_per_unit'), [
+    [2, 8],
+    [1, 2],
+  ]);
+});
+
+test("a PyTorch trace's device is worked out, and one from CUDA is refused", () => {
+  const trace = JSON.parse(read('torch_trace.json'));
+  for (const [computeMajor, computeMinor, numSms, expected] of [
+    [9, 0, 60, ['gfx906', 60]],
+    [9, 0, 120, ['gfx908', 120]],
+    [9, 0, 110, ['gfx90a', 110]],
+    [9, 4, 38, ['gfx942', 38]],
+    [9, 5, 32, ['gfx950', 32]],
+    [11, 5, 20, ['gfx1151', 40]],
+  ]) {
+    write('torch.json', { ...trace, deviceProperties: [{ computeMajor, computeMinor, numSms }] });
+    const { device } = json('audit torch.json', { env: { GPU_ENABLE_WGP_MODE: '0' } });
+    assert.deepEqual(pick(device, 'arch cus'), expected);
+  }
+  refused(
+    `audit ${write('cuda.json', read('torch_trace.json').replaceAll('"hip', '"cuda'))}`,
+    /recorded with CUDA/,
+  );
+});
+
+test("a trace is found in the host's folder, and a useless file beside it is only noted", () => {
+  write('out/host/1_kernel_trace.csv', read('v3_kernel_trace.csv'));
+  write('out/host/rocminfo.txt', 'ROCk module is NOT loaded');
+  const { dispatches, notes } = json('audit out');
+  assert.equal(dispatches, 11);
+  assert.match(notes[0], /rocminfo.txt: it lists no GPU/);
+  refused('audit out --device v3_agent_info.csv --cus 38', /cannot go with/);
+  write('out/other/2_kernel_trace.csv', read('v3_kernel_trace.csv'));
+  refused('audit out', /holds 2 traces/);
+});
+
 test('a spreadsheet keeps the launch, and loses only a rounded time', () => {
   write(
     'saved.csv',

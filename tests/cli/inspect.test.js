@@ -73,6 +73,24 @@ test('code objects of versions 4 to 6, both RDNA modes, and a generic target', n
   );
 });
 
+test(
+  '--arch heeds target features, and a host-only file among others is only noted',
+  needsClang,
+  () => {
+    compile('xnack.o', '--offload-arch=gfx90a:xnack+ --offload-arch=gfx90a:xnack-');
+    const targets = (arch) =>
+      json([
+        'inspect',
+        'xnack.o',
+        `${bin}/gridfit`,
+        '--kernel=plain',
+        `--arch=${arch}`,
+      ]).kernels.map((kernel) => kernel.target);
+    assert.deepEqual(targets('gfx90a'), ['gfx90a:xnack+', 'gfx90a:xnack-']);
+    assert.deepEqual(targets('gfx90a:sramecc+:xnack-'), ['gfx90a:xnack-']);
+  },
+);
+
 test('a file with nothing to show says why', needsClang, () => {
   refused(['inspect', `${bin}/gridfit`], /only host code/);
   refused(`inspect ${compile('rdc.o', `${both} -fgpu-rdc`)}`, /rdc.o: .*only bitcode/);

@@ -36,7 +36,7 @@ void use_spec(const std::string& path) {
 
 void read_as(std::string_view kind, const std::string& path) {
   if (kind == "binary") {
-    write_json(inspect({path}, {}), [](std::string_view) {});
+    write_json(inspect({path}, {}).kernels, [](std::string_view) {});
   } else if (kind == "trace") {
     to_json(audit(path, {}));
     render_text(present(audit(path, {device_named("mi300x")}), Format::table, 0));
