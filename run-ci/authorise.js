@@ -81,11 +81,12 @@ async function start(pull, { commit, filter = '', caps = '' }, release) {
     rest.repos.compareCommitsWithBasehead({ ...pull.repo, basehead, per_page: 1 }),
   );
   const mergeBase = comparison.merge_base_commit.sha;
+  const job = { head, mergeBase, baseTip: comparison.base_commit.sha, filter, caps };
   // Before the status, so that the report job runs and ends it whatever happens next.
-  release({ head, mergeBase, baseTip: comparison.base_commit.sha, filter, caps });
-  await pull.setStatus(head, 'pending', 'Benchmarking against the merge base');
+  release(job);
+  await pull.setStatus(job, 'pending', 'Benchmarking against the merge base');
   return pull.show(
-    head,
+    job,
     `## gridfit: running\n\n${head} against ${mergeBase}. [Follow the run](${pull.runUrl}).`,
   );
 }

@@ -20,14 +20,15 @@ function ownLines(body) {
   let closing;
   for (const line of body.split(/\r\n?|\n/)) {
     const fence = /^\s*(?:[-*+] +|\d+[.)] +)?(`{3,}(?=[^`]*$)|~{3,})/.exec(line)?.[1];
-    const tag = /<(pre|code|blockquote)\b/i.exec(line)?.[1];
+    const prose = line.replace(/(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)/g, '');
+    const tag = /<(pre|code|blockquote)\b/i.exec(prose)?.[1];
     if (closing) {
       if (closing.test(line)) closing = undefined;
     } else if (fence) {
       closing = new RegExp(`^\\s*${fence}+\\s*$`);
     } else if (/^ {0,3}>/.test(line)) {
       closing = /^\s*$/; // A quotation runs on to the next blank line.
-    } else if (tag || line.includes('<!--')) {
+    } else if (tag || prose.includes('<!--')) {
       const end = tag ? new RegExp(`</${tag}>`, 'i') : /-->/;
       if (!end.test(line)) closing = end;
     } else {

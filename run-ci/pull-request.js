@@ -10,7 +10,6 @@
  * @property {(seconds: number) => Promise<unknown>} [sleep]
  */
 
-const statusContext = 'gridfit/perf';
 const ownLogin = 'github-actions[bot]';
 const mostTries = 5;
 const longestWaitSeconds = 180;
@@ -29,6 +28,15 @@ function secondsToWait(error, tries) {
     return Math.max(1, headers['x-ratelimit-reset'] - Date.now() / 1000);
   return error.status === 429 || /rate limit/i.test(error.message) ? 30 * 2 ** tries : undefined;
 }
+
+/** @typedef {{head: string, filter?: string, caps?: string}} Job */
+
+/**
+ * A run of part of the benchmarks has a status of its own, so that it cannot overrule a whole one.
+ * @param {Job} job
+ */
+const statusContext = ({ filter, caps }) =>
+  filter || caps ? 'gridfit/perf-subset' : 'gridfit/perf';
 
 class PullRequest {
   /** @param {Toolkit} toolkit */
@@ -112,40 +120,42 @@ class PullRequest {
 
   /**
    * Updates the one comment, whose marker records the run that it is about.
-   * @param {string} head
+   * @param {Job} job
    * @param {string} text
    */
-  show(head, text) {
-    return this.post('<!-- gridfit-run ', `<!-- gridfit-run ${this.run} ${head} -->\n${text}`);
+  show(job, text) {
+    const marker = `<!-- gridfit-run ${this.run} ${job.head} ${statusContext(job)} -->`;
+    return this.post('<!-- gridfit-run ', `${marker}\n${text}`);
   }
 
   async shownRun() {
     const comment = await this.call(async () => ({
       data: await this.findOwnComment('<!-- gridfit-run '),
     }));
-    const [, run, head] = /^<!-- gridfit-run (\d+) (\w+) -->/.exec(comment?.body ?? '') ?? [];
-    return run ? { run: Number(run), head } : undefined;
+    const [, run, head, context] =
+      /^<!-- gridfit-run (\d+) (\w+) (\S+) -->/.exec(comment?.body ?? '') ?? [];
+    return run ? { run: Number(run), head, context } : undefined;
   }
 
   /**
-   * @param {string} sha
+   * @param {Job} job
    * @param {'pending' | 'success' | 'failure' | 'error'} state
    * @param {string} text
    */
-  async setStatus(sha, state, text) {
+  async setStatus(job, state, text) {
     // GitHub refuses more than 140 characters, and any of four bytes.
     const description = text.replace(/[^ -~]/g, '?').slice(0, 140);
     await this.call((rest) =>
       rest.repos.createCommitStatus({
         ...this.repo,
-        sha,
+        sha: job.head,
         state,
         description,
-        context: statusContext,
+        context: statusContext(job),
         target_url: this.runUrl,
       }),
     );
   }
 }
 
-module.exports = { PullRequest };
+module.exports = { PullRequest, statusContext };

@@ -2,7 +2,7 @@
 'use strict';
 
 const { renderComment } = require('./comment.js');
-const { PullRequest } = require('./pull-request.js');
+const { PullRequest, statusContext } = require('./pull-request.js');
 const { readOutcome } = require('./results.js');
 
 /** Only a verdict of fail is a failure: a run that could not tell says nothing against the change. */
@@ -25,18 +25,14 @@ async function report(toolkit, { JOB, OUTCOME, RESULTS }) {
   // Nothing that fails before the status is set may leave it pending.
   const shown = await pull.shownRun().catch(() => undefined);
   const isReplaced = shown !== undefined && shown.run > pull.run;
-  if (!isReplaced || shown.head !== job.head) {
-    await pull.setStatus(
-      job.head,
-      states[outcome.verdict],
-      `${outcome.verdict}: ${outcome.summary}`,
-    );
+  if (!isReplaced || shown.head !== job.head || shown.context !== statusContext(job)) {
+    await pull.setStatus(job, states[outcome.verdict], `${outcome.verdict}: ${outcome.summary}`);
   }
   if (isReplaced) return;
 
   const isStale = (await pull.details()).head.sha !== job.head;
   const link = outcome.verdict === 'error' ? pull.runUrl : `${pull.runUrl}#artifacts`;
-  await pull.show(job.head, renderComment(outcome, job, { link, isStale }));
+  await pull.show(job, renderComment(outcome, job, { link, isStale }));
 }
 
 module.exports = { report };

@@ -18,7 +18,7 @@ const rehearse = (build) =>
   run(
     `${root}/scripts/rehearse-run-ci`,
     words(
-      ['--build', build, '--flags', '--counts --spec spec.json'],
+      ['--build', build, '--flags', '--counts --blocks-per-cu 4\n--spec "my spec.json"'],
       '--bench build/mine --caps default',
     ),
     { GRIDFIT_PLATFORM: 'cpu' },
@@ -29,7 +29,7 @@ test('a rehearsal prints the comment', () => {
   succeed('git', 'init --quiet --initial-branch main');
   commit({
     'bench.cpp': source,
-    'spec.json': { max_size: '1K', count_on: 'device' },
+    'my spec.json': { max_size: '1K', count_on: 'device' },
     'CMakeLists.txt': `cmake_minimum_required(VERSION 3.21)
 project(mine CXX)
 find_package(gridfit REQUIRED COMPONENTS bench)
@@ -40,7 +40,7 @@ target_link_libraries(mine PRIVATE gridfit::bench)`,
   succeed('git', 'switch --quiet --create change');
   commit({
     'bench.cpp': source.replace('t.policy', 'gridfit::Policy{32}'),
-    'spec.json': { filter: 'the base branch decides' },
+    'my spec.json': { filter: 'the base branch decides' },
   });
 
   const raised = rehearse('cmake -B build && cmake --build build');

@@ -111,6 +111,7 @@ test("only the author's own words are a command", () => {
     parseCommand('> why?\r\n\r\n```\r\nx\r\n```\r\n/Run-CI caps=8, 32 filter="a b" ABCDEF1\r\n'),
     { verb: 'run', caps: '8,32', filter: 'a b', commit: 'abcdef1' },
   );
+  assert.deepEqual(parseCommand('Fixed `<pre>` and ``<!--``.\n/run-ci'), { verb: 'run' });
   for (const word of ['cap=8', 'caps=0', 'caps=8;id', 'filter=', 'abc', '--help'])
     assert.deepEqual(parseCommand(`/run-ci ${word}`), { verb: 'mistake', mistake: word });
 });
@@ -141,6 +142,15 @@ test('a run reacts, sets a status that ends, and keeps one comment', async () =>
   assert.deepEqual(
     [states(), state.comments.length],
     [['pending', 'failure', 'pending', 'success'], 1],
+  );
+});
+
+test('a narrowed run cannot overrule a whole one', async () => {
+  for (const body of ['/run-ci', '/run-ci filter=a', '/run-ci caps=8'])
+    await (await comment(body)).finish('success', verdictFor({ a: 100 }, { a: 100 }));
+  assert.deepEqual(
+    state.statuses.map((status) => status.context),
+    [...Array(2).fill('gridfit/perf'), ...Array(4).fill('gridfit/perf-subset')],
   );
 });
 
