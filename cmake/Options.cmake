@@ -12,11 +12,12 @@ option(GRIDFIT_WITH_PROFILES "Read profiles, which takes nlohmann/json" ${nlohma
 if(NOT GRIDFIT_PLATFORM)
   # A parent project that already compiles HIP or CUDA has made the choice.
   get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
-  if("HIP" IN_LIST languages OR CMAKE_CXX_COMPILER MATCHES "hipcc|amdclang" OR TARGET hip::host
-     OR EXISTS /dev/kfd)
+  if("HIP" IN_LIST languages OR CMAKE_CXX_COMPILER MATCHES "hipcc|amdclang" OR TARGET hip::host)
     set(GRIDFIT_PLATFORM amd)
   elseif("CUDA" IN_LIST languages)
     set(GRIDFIT_PLATFORM nvidia)
+  elseif(EXISTS /dev/kfd)
+    set(GRIDFIT_PLATFORM amd)
   else()
     set(GRIDFIT_PLATFORM cpu)
   endif()

@@ -1,9 +1,9 @@
 # How HIP files are compiled on each platform. The build and the installed package share this file.
 
 # Finds the platform's runtime and enables its language. A macro, since a function may not do that.
-macro(gridfit_enable_platform)
+# `find` is find_package or find_dependency, and any further arguments go to it.
+macro(gridfit_enable_platform find)
   set_property(GLOBAL PROPERTY GRIDFIT_PLATFORM ${GRIDFIT_PLATFORM})
-  find_package(Threads REQUIRED)
   if(GRIDFIT_PLATFORM STREQUAL "amd")
     if(NOT CMAKE_CXX_COMPILER MATCHES "hipcc" AND NOT CMAKE_HIP_COMPILER_LOADED)
       if(NOT CMAKE_HIP_ARCHITECTURES AND AMDGPU_TARGETS)
@@ -15,12 +15,12 @@ macro(gridfit_enable_platform)
         enable_language(HIP)
       endif()
     endif()
-    find_package(hip REQUIRED CONFIG PATHS $ENV{ROCM_PATH} /opt/rocm)
+    cmake_language(CALL ${find} hip ${ARGN} CONFIG PATHS $ENV{ROCM_PATH} /opt/rocm)
   elseif(GRIDFIT_PLATFORM STREQUAL "nvidia")
+    cmake_language(CALL ${find} CUDAToolkit ${ARGN})
     enable_language(CUDA)
-    find_package(CUDAToolkit REQUIRED)
   else()
-    find_package(Boost REQUIRED CONFIG COMPONENTS context)
+    cmake_language(CALL ${find} Boost ${ARGN} CONFIG COMPONENTS context)
   endif()
 endmacro()
 
@@ -53,4 +53,8 @@ function(gridfit_target_hip_sources target)
   target_compile_features(${target} PRIVATE ${standard})
   # As a property, so that the caller may use either signature of target_link_libraries.
   set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES gridfit::hip)
+  get_target_property(type ${target} TYPE)
+  if(type MATCHES "^(STATIC|OBJECT)_LIBRARY$")
+    set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES $<LINK_ONLY:gridfit::hip>)
+  endif()
 endfunction()

@@ -8,6 +8,8 @@ source "$root/scripts/lib/packages.sh"
 rocm=${ROCM_PATH:-/opt/rocm}
 PATH=$PATH:/usr/local/cuda/bin
 
+has_own_rocm() { [[ -x $rocm/llvm/bin/clang++ ]]; }
+
 amd_gpus() {
   PATH=$rocm/bin:$PATH rocm_agent_enumerator 2>/dev/null | grep -v gfx000 | sort -u | paste -sd ';' ||
     true
@@ -33,7 +35,7 @@ choose_platform() {
 install_for_platform() {
   local packages=("${build_packages[@]}")
   # A user's own ROCm is left alone.
-  if [[ $platform == amd && ! -d $rocm && $(command -v hipcc || echo /usr/bin/hipcc) == /usr/bin/hipcc ]]; then
+  if [[ $platform == amd && $(command -v hipcc || echo /usr/bin/hipcc) == /usr/bin/hipcc ]] && ! has_own_rocm; then
     packages+=("${rocm_packages[@]}")
   fi
   install_packages "${packages[@]}"
@@ -44,7 +46,7 @@ platform_flags() {
   if [[ $platform == amd ]]; then
     local gpus
     gpus=$(amd_gpus)
-    if [[ -d $rocm ]]; then
+    if has_own_rocm; then
       echo "-DCMAKE_PREFIX_PATH=$rocm"
       echo "-DCMAKE_HIP_COMPILER=$rocm/llvm/bin/clang++"
     fi
@@ -71,5 +73,8 @@ build() {
       cmake -S "$root" --preset "$platform" --log-level=WARNING "${flags[@]}" || exit
     fi
     ninja -C "$folder" -j "$(nproc)" "$@" | sed -u '/^ninja: \(Entering directory\|no work to do\)/d'
-  ) 9>"$folder/.lock" >&2
+  ) 9>"$folder/.lock" >&2 && return
+  [[ $platform == cpu ]] ||
+    say "if the compiler is too old for this GPU, install a newer one and delete $folder, or set GRIDFIT_PLATFORM=cpu"
+  return 1
 }

@@ -120,14 +120,17 @@ TEST(Launch, ArgumentsConvertToTheKernelsTypes) {
   EXPECT_EQ(out.read()[0], 3.0);
 }
 
-void visit_with_for_each(unsigned* visits, int n) {
-  for_each(n, nullptr, [=] __device__(std::uint64_t i) { atomicAdd(&visits[i], 1U); });
+void visit_with_for_each(unsigned* visits, int n, const Policy& policy = {}) {
+  for_each(n, policy, nullptr, [=] __device__(std::uint64_t i) { atomicAdd(&visits[i], 1U); });
 }
 
 TEST(Launch, ForEachCallsALambda) {
   const Counters visits = zeros(100001);
   visit_with_for_each(visits.data(), 100000);
   EXPECT_EQ(visits.read(), visited_once(100000, 100001));
+  Policy batched;
+  batched.grid_y = 2;
+  EXPECT_ERROR(visit_with_for_each(visits.data(), 1, batched), "once for each item");
 }
 
 template <int bound>
