@@ -15,6 +15,8 @@ void add_counts(std::map<std::string, double>& numbers, const Launch& launch, st
   numbers["idle_blocks"] = static_cast<double>(launch.idle_blocks(n));
   numbers["trips"] = static_cast<double>(launch.trips(n));
   numbers["waves_per_cu"] = launch.waves_per_cu();
+  if (launch.cap_source == CapSource::environment || launch.cap_source == CapSource::profile)
+    numbers["steered"] = 1;
   // What a profile is keyed by, which for a benchmark with a count of its own is not its size.
   numbers["planned_items"] = static_cast<double>(launch.work.items);
 }

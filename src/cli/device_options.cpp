@@ -6,7 +6,7 @@
 namespace gridfit::cli {
 namespace {
 
-Device current_device(const Arguments& arguments) try {
+PlatformDevice current_device(const Arguments& arguments) try {
   const BenchProgram program(arguments.text("--bench", default_bench_program()));
   const protocol::DeviceInfo& seen = program.description().devices.front();
   Device device = find_architecture(seen.arch) != nullptr
@@ -14,7 +14,7 @@ Device current_device(const Arguments& arguments) try {
                       : Device{"", seen.arch, seen.cus, seen.wave_size};
   device.name =
       program.description().platform == "cpu" ? "the cpu platform's " + seen.name : seen.name;
-  return device;
+  return {program.description().platform, device};
 } catch (const std::runtime_error& error) {
   fail("there is no current device, so give --device NAME: {}", error.what());
 }
@@ -41,9 +41,9 @@ std::optional<Device> given_device(const Arguments& arguments) {
              : std::nullopt;
 }
 
-Device chosen_device(const Arguments& arguments) {
+PlatformDevice chosen_device(const Arguments& arguments) {
   const std::optional<Device> given = given_device(arguments);
-  return given ? *given : current_device(arguments);
+  return given ? PlatformDevice{"amd", *given} : current_device(arguments);
 }
 
 }  // namespace gridfit::cli

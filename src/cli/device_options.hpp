@@ -11,7 +11,12 @@ Options device_options();
 
 std::optional<Device> given_device(const Arguments& arguments);
 
-/// The given device, or else the first that the benchmark program sees.
-Device chosen_device(const Arguments& arguments);
+struct PlatformDevice {
+  std::string platform;
+  Device device;
+};
+
+/// The given device, on `amd`, or else the first that the benchmark program sees.
+PlatformDevice chosen_device(const Arguments& arguments);
 
 }  // namespace gridfit::cli

@@ -24,8 +24,8 @@ Exit run(const Arguments& arguments) {
                             static_cast<std::uint32_t>(std::min<std::uint64_t>(lds, 1 << 30)),
                             amount("--wave", 0, 32, 64),
                             arguments.has("--cu-mode")};
-  const Architecture& arch = architecture(arguments.has("--arch") ? arguments.text("--arch")
-                                                                  : chosen_device(arguments).arch);
+  const Architecture& arch = architecture(
+      arguments.has("--arch") ? arguments.text("--arch") : chosen_device(arguments).device.arch);
   print(arguments.has("--json") ? dump(explain_as_json(arch, resources), 2) + '\n'
                                 : render_text(explain(arch, resources)));
   return Exit::success;

@@ -2,7 +2,7 @@
 
 #include "cli/device_options.hpp"
 #include "cli/output.hpp"
-#include "core/settings.hpp"
+#include "core/site.hpp"
 #include "io/json.hpp"
 #include "io/text.hpp"
 
@@ -26,6 +26,7 @@ Policy policy_of(const Arguments& arguments) {
   Policy policy;
   if (arguments.has("--max-blocks-per-cu"))
     policy.cap = parse_cap(arguments.text("--max-blocks-per-cu"), "--max-blocks-per-cu");
+  policy.pinned = arguments.has("--max-blocks-per-cu");
   if (const auto block = arguments.whole("--block", 1, largest_block))
     policy.block = static_cast<std::uint32_t>(*block);
   policy.max_blocks = arguments.whole("--max-blocks", 1, INT64_MAX);
@@ -38,11 +39,14 @@ Policy policy_of(const Arguments& arguments) {
 Exit run(const Arguments& arguments) {
   const Work work = work_of(arguments);
   const Policy policy = policy_of(arguments);
-  const Override outside{policy.cap == Cap() ? detail::settings().cap : Cap()};
   const std::optional<std::uint64_t> n =
       work.kind == Work::Kind::exact ? work.items : arguments.whole("--actual");
-  const Device device = chosen_device(arguments);
-  const Launch launch = plan(device, work, policy, {}, outside);
+  const auto [platform, device] = chosen_device(arguments);
+  detail::Settings settings = detail::settings();
+  settings.log.clear();  // Nothing is launched, so an application's log is left alone.
+  const detail::Site site(settings, {platform, device, {}, arguments.text("--kernel")}, policy,
+                          nullptr);
+  const Launch launch = site.plan(work, policy);
 
   Json json{{"device", device.name},
             {"arch", device.arch},
@@ -83,7 +87,8 @@ Command plan_command() {
               {"--items-per-thread", "N", "Items per thread in a tile (1)"},
               {"--items-per-block", "N", "Or items in a whole tile"},
               {"--max-blocks", "N", "A hard limit on the grid"},
-              {"--max-blocks-per-cu", "K|none", "The cap (GRIDFIT_MAX_BLOCKS_PER_CU, else 8)"}} +
+              {"--max-blocks-per-cu", "K|none", "The cap (the environment's, a profile's, or 8)"},
+              {"--kernel", "NAME", "The kernel to look up in GRIDFIT_PROFILE (any)"}} +
           device_options(),
       run};
 }

@@ -50,7 +50,7 @@ Exit run(const Arguments& arguments) {
     tuning.notes.push_back(fmt::format("To use the profile: GRIDFIT_PROFILE={}", out));
   }
   print(arguments.has("--json") ? to_json(tuning) : render_text(present(tuning)));
-  if (tuning.any_failed) return Exit::failure;
+  if (tuning.any_failed || tuning.was_interrupted) return Exit::failure;
   return tuning.choices.empty() ? Exit::inconclusive : Exit::success;
 }
 

@@ -47,6 +47,7 @@ Workload open_application(const Arguments& arguments, const SpecSource& source, 
     if (!applies && arguments.has(flag_for(key)))
       fail("{} is for benchmarks, and not for an application", flag_for(key));
   }
+  if (arguments.has("--shard")) fail("--shard splits cases, and an application is one case");
   if (arguments.has("--bench")) fail("give --bench or a program after --, not both");
   Application::Options options{arguments.program,
                                arguments.all("--env"),
@@ -55,7 +56,7 @@ Workload open_application(const Arguments& arguments, const SpecSource& source, 
                                arguments.text("--kernel"),
                                timeout_of(arguments),
                                environment_for(purpose, given_device(arguments))};
-  if (options.mentions("{grid}")) options.cus = chosen_device(arguments).cus;
+  if (options.mentions("{grid}")) options.cus = chosen_device(arguments).device.cus;
   protocol::Spec spec = source.resolve("");
   if (purpose == Purpose::tuning) spec = spec_for_tuning(spec, options.has_own_knob());
   auto application = std::make_unique<Application>(std::move(options));

@@ -44,12 +44,33 @@ void add_problems(Ruling& ruling, std::string_view side, const Results& results)
                   ruling.measure == Measure::counts ? "row with a grid" : "measured row"));
 }
 
+std::unordered_map<std::string_view, double> thresholds_by_row(Ruling& ruling, const Results& base,
+                                                               const Results& head,
+                                                               const Thresholds& thresholds) {
+  std::vector<std::string_view> names;
+  for (const Results* side : {&base, &head}) {
+    for (const Row& row : side->rows) names.push_back(row.name);
+  }
+  Thresholds::Assignment assignment = thresholds.assign(names);
+  for (const std::string& key : assignment.unused_keys)
+    ruling.notes.push_back(
+        fmt::format("The threshold for \"{}\" applies to no row.", shortened(key, 100)));
+  return std::move(assignment.by_row);
+}
+
+/// A capacity is sized for the largest cap in its sweep, and with no cap it decides the grid.
+bool follows_another_capacity(const Row& base, const Row& head) {
+  return base.labels.get("policy") == "none" &&
+         base.numbers.get("capacity") != head.numbers.get("capacity");
+}
+
 /// Judges what figures cannot, and returns the pairs that are left.
 std::vector<RowPair> pair_up(Ruling& ruling, const Results& base, const Results& head,
                              const GateOptions& options) {
   std::unordered_map<std::string_view, const Row*> unpaired;
   for (const Row& row : head.rows) unpaired.emplace(row.name, &row);
   ruling.rows.reserve(base.rows.size() + head.rows.size());
+  const auto thresholds = thresholds_by_row(ruling, base, head, options.thresholds);
   std::vector<RowPair> pairs;
   for (const Row& old : base.rows) {
     if (!takes_part(old, options.measure)) continue;
@@ -65,8 +86,12 @@ std::vector<RowPair> pair_up(Ruling& ruling, const Results& base, const Results&
     } else if (now->status == Status::failed) {
       judgement.outcome = Outcome::broken;
       judgement.reason = "failed in the head: " + now->message;
+    } else if (follows_another_capacity(old, *now)) {
+      judgement.outcome = Outcome::undecided;
+      judgement.reason =
+          "its capacity differs: give both sides the same caps and blocks, or --live-fractions";
     } else {
-      judgement.threshold = options.thresholds.of(old.name);
+      judgement.threshold = thresholds.at(old.name);
       pairs.push_back({&old, now, &judgement});
     }
   }
@@ -114,6 +139,13 @@ Ruling gate(const Results& base, const Results& head, const GateOptions& options
   } else {
     std::ranges::for_each(pairs,
                           options.measure == Measure::counts ? judge_counts : judge_resources);
+  }
+  if (std::ranges::any_of(pairs, [](const RowPair& pair) {
+        return pair.base->name.starts_with("unnamed kernel ");
+      })) {
+    ruling.notes.emplace_back(
+        "Unnamed kernels are paired in the order of their first launches: give each a "
+        "Policy::name.");
   }
   if (pairs.empty() && ruling.problems.empty())
     ruling.problems.emplace_back("the two sides have no measured row in common");

@@ -50,11 +50,12 @@ struct Ruling {
   bool has_cpu_times = false;
   std::vector<Judgement> rows;
   std::vector<std::string> problems;  ///< Each of these rules out a pass.
+  std::vector<std::string> notes;
 
   std::size_t count(Outcome outcome) const;
 };
 
-/// Results from different devices are an Error.
+/// Results from different devices, or of different kinds of figure, are an Error.
 Ruling gate(const Results& base, const Results& head, const GateOptions& options);
 
 /// A row that both sides have, and what is made of it.

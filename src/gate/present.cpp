@@ -87,6 +87,8 @@ Document present(const Ruling& ruling, Format format) {
   }
   document.tables.push_back(std::move(table));
 
+  document.notes = ruling.notes;
+
   std::string verdict = "Verdict " + summary(ruling) + ".";
   if (const std::uint64_t needed = repetitions_needed(ruling);
       needed > 0 && ruling.verdict != Verdict::fail) {
@@ -103,6 +105,7 @@ std::string to_json(const Ruling& ruling) {
             {"summary", summary(ruling)},
             {"device", ruling.device},
             {"problems", ruling.problems},
+            {"notes", ruling.notes},
             {"repetitions_needed", repetitions_needed(ruling)}};
   if (ruling.has_cpu_times) head["note"] = protocol::cpu_note;
   JsonArray rows;

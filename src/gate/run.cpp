@@ -1,6 +1,5 @@
 #include "gate/run.hpp"
 
-#include "core/names.hpp"
 #include "io/text.hpp"
 #include "runner/sampling.hpp"
 
@@ -13,53 +12,59 @@ namespace {
 
 constexpr std::uint64_t usual_repetitions = 20;
 constexpr int looks = 3;
-// Where code and data land in memory differs between processes and can shift every sample of one.
-// Fresh processes turn that shift into noise that the test can see.
-constexpr std::uint64_t samples_per_process = 5;
 
-/// A benchmark that only one side has is new or removed, not misspelt.
-std::vector<protocol::Experiment> experiments_of(const BenchProgram& program,
-                                                 const BenchProgram& other, protocol::Spec spec) {
-  const auto has = [](const BenchProgram& side, const std::string& name) {
-    return std::ranges::any_of(side.description().benchmarks, [&](const auto& benchmark) {
-      return detail::lowercase(benchmark.name) == name;
-    });
-  };
-  const auto erased = std::erase_if(spec.benchmarks, [&](const std::string& name) {
-    return !has(program, name) && has(other, name);
-  });
-  if (erased > 0 && spec.benchmarks.empty()) return {};
-  return protocol::expand(spec, program.description());
+/// Every name that either program knows.
+protocol::Description combined(protocol::Description all, const protocol::Description& other) {
+  for (const protocol::BenchmarkInfo& benchmark : other.benchmarks) {
+    const auto same =
+        std::ranges::find(all.benchmarks, benchmark.name, &protocol::BenchmarkInfo::name);
+    if (same == all.benchmarks.end()) {
+      all.benchmarks.push_back(benchmark);
+      continue;
+    }
+    const auto add = [](std::vector<std::string>& names, const std::vector<std::string>& more) {
+      for (const std::string& name : more) {
+        if (std::ranges::count(names, name) == 0) names.push_back(name);
+      }
+    };
+    add(same->data_types, benchmark.data_types);
+    add(same->operations, benchmark.operations);
+    same->axes.insert(benchmark.axes.begin(), benchmark.axes.end());
+  }
+  return all;
 }
+
+using Wanted = std::function<bool(const Row&)>;
 
 class Match {
  public:
   Match(BenchProgram& base, BenchProgram& head, const protocol::Spec& spec)
       : programs_{&base, &head}, spec_(spec) {
+    // A name that only one side has is new or removed. One that neither has is misspelt.
+    protocol::check_names(spec, combined(base.description(), head.description()));
     std::map<std::string, std::size_t> places;
     for (const int side : {0, 1}) {
-      for (const auto& experiment : experiments_of(*programs_[side], *programs_[1 - side], spec)) {
+      for (const auto& experiment : protocol::expand_known(spec, programs_[side]->description())) {
         const std::string name = protocol::name_of(experiment.subject);
         if (places.try_emplace(name, cases_.size()).second) cases_.push_back({name});
         cases_[places[name]].arms[side] = programs_[side]->arms(experiment);
       }
     }
+    if (cases_.empty()) throw protocol::nothing_to_run(spec);
   }
 
-  /// Adds `samples` to each row that `wanted` accepts.
-  void add_samples(std::uint64_t samples, const std::function<bool(const Row&)>& wanted,
-                   const Progress& progress) {
+  /// Adds `samples` to each row that `wanted` accepts. Where code and data land in memory can shift
+  /// every sample of a process, and the test needs independent ones, so each has its own process.
+  void add_samples(std::uint64_t samples, const Wanted& wanted, const Progress& progress) {
     const auto total = static_cast<double>(samples * cases_.size());
     double done = 0;
-    for (std::uint64_t taken = 0; taken < samples; taken += samples_per_process) {
-      const std::uint64_t rounds = std::min(samples - taken, samples_per_process);
+    for (std::uint64_t round = 0; round < samples; ++round) {
       for (Case& each : cases_) {
         const Step step = [&](double) { progress(done / total, each.name); };
-        for (const Arms& arms : by_timing(each.chosen(wanted))) {
-          warm_up(arms, spec_, step);
-          sample(arms, rounds, step);
-        }
-        done += static_cast<double>(rounds);
+        // Who goes first alternates, which cancels steady drift.
+        for (const std::size_t side : {round % 2, 1 - round % 2})
+          sample_once(each, side, wanted, step);
+        ++done;
       }
       for (BenchProgram* program : programs_) program->stop();
     }
@@ -71,19 +76,22 @@ class Match {
   struct Case {
     std::string name;
     std::array<std::vector<Arm>, 2> arms;
-
-    Arms chosen(const std::function<bool(const Row&)>& wanted) {
-      Arms result;
-      for (std::vector<Arm>& side : arms) {
-        for (Arm& arm : side) {
-          if (wanted(arm.row)) result.push_back(&arm);
-        }
-      }
-      // The two sides of a row then run back to back.
-      std::ranges::stable_sort(result, {}, [](const Arm* arm) { return arm->row.name; });
-      return result;
-    }
   };
+
+  void sample_once(Case& each, std::size_t side, const Wanted& wanted, const Step& step) {
+    Arms chosen = pointers_to(each.arms[side]);
+    std::erase_if(chosen, [&](const Arm* arm) { return !wanted(arm->row); });
+    for (const Arms& arms : by_timing(chosen)) {
+      warm_up(arms, spec_, step);
+      sample(arms, 1, step);
+      // Time per launch depends on the batch, so both sides use the same.
+      for (Arm& other : each.arms[1 - side]) {
+        if (other.row.labels.get("timing") == arms.front()->row.labels.get("timing"))
+          other.launches = arms.front()->launches;
+      }
+    }
+    programs_[side]->close_case();  // The other side may need its memory.
+  }
 
   Results results_of(int side) const {
     Results results{programs_[side]->context()};

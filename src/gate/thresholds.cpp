@@ -4,6 +4,8 @@
 #include "io/json_reader.hpp"
 #include "io/text.hpp"
 
+#include <unordered_set>
+
 namespace gridfit {
 
 double parse_threshold(std::string_view text, std::string_view origin) {
@@ -20,15 +22,14 @@ double parse_threshold(std::string_view text, std::string_view origin) {
 }
 
 void Thresholds::read_file(const std::string& path) {
+  path_ = path;
   bool is_object = false;
   const auto read_root = [&](const Record& record) {
     is_object = true;
     for (std::size_t i = 0; i < record.size(); ++i) {
       const std::string key(record[i].key);
       const std::string origin = fmt::format("\"{}\"", shortened(key, 100));
-      const double threshold = parse_threshold(record[i].value, origin);
-      by_name_.emplace(key, threshold);
-      by_pattern_.emplace_back(detail::name_filter(key, origin), threshold);
+      by_key_.emplace_back(key, parse_threshold(record[i].value, origin));
     }
   };
   located(path, [&] {
@@ -38,12 +39,25 @@ void Thresholds::read_file(const std::string& path) {
   });
 }
 
-double Thresholds::of(const std::string& name) const {
-  if (const auto exact = by_name_.find(name); exact != by_name_.end()) return exact->second;
-  for (const auto& [matches, threshold] : by_pattern_) {
-    if (matches(name)) return threshold;
+Thresholds::Assignment Thresholds::assign(const std::vector<std::string_view>& rows) const {
+  const std::unordered_set<std::string_view> names(rows.begin(), rows.end());
+  Assignment result;
+  for (const auto& [key, threshold] : by_key_) {
+    if (const auto name = names.find(key); name != names.end())
+      result.by_row.emplace(*name, threshold);
   }
-  return usual_;
+  for (const auto& [key, threshold] : by_key_) {
+    if (names.contains(key)) continue;
+    const auto matches = detail::name_filter(key, path_ + ": a key names no row");
+    bool is_used = false;
+    for (const std::string_view name : names) {
+      if (!result.by_row.contains(name) && matches(std::string(name)))
+        is_used = result.by_row.emplace(name, threshold).second;
+    }
+    if (!is_used) result.unused_keys.push_back(key);
+  }
+  for (const std::string_view name : names) result.by_row.emplace(name, usual_);
+  return result;
 }
 
 }  // namespace gridfit

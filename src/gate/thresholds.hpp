@@ -1,8 +1,7 @@
 #pragma once
 
-#include <functional>
-#include <map>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 namespace gridfit {
@@ -19,13 +18,18 @@ class Thresholds {
   /// A JSON object of names or regular expressions: {"^saxpy/": "5%"}.
   void read_file(const std::string& path);
 
-  /// By its exact name, else by the first pattern that matches.
-  double of(const std::string& name) const;
+  struct Assignment {
+    std::unordered_map<std::string_view, double> by_row;
+    std::vector<std::string> unused_keys;
+  };
+
+  /// A key that is a row's name holds for that row alone. The others are patterns, tried in order.
+  Assignment assign(const std::vector<std::string_view>& rows) const;
 
  private:
   double usual_ = 0.03;
-  std::map<std::string, double> by_name_;
-  std::vector<std::pair<std::function<bool(const std::string&)>, double>> by_pattern_;
+  std::string path_;
+  std::vector<std::pair<std::string, double>> by_key_;
 };
 
 }  // namespace gridfit

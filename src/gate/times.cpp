@@ -15,6 +15,12 @@ std::string shown(const Row& row) {
   return row.metrics.empty() ? format_time(row.typical()) : fmt::format("{:.6g}", row.typical());
 }
 
+std::string_view kind_of_figure(const Row& row) {
+  return row.metrics.empty()      ? "a time"
+         : row.higher_is_better() ? "a metric that is better higher"
+                                  : "a metric that is better lower";
+}
+
 /// If the estimate stays where it is, and the error falls with the root of the sample count.
 double repetitions_to_decide(const Shift& shift, double threshold, double samples,
                              double row_alpha) {
@@ -37,6 +43,10 @@ void judge_times(const std::vector<RowPair>& pairs, double alpha) {
   std::vector<double> p_slower;
   std::vector<double> p_faster;
   for (const RowPair& pair : pairs) {
+    if (kind_of_figure(*pair.base) != kind_of_figure(*pair.head)) {
+      fail("{} cannot be compared: it is {} in the base, and {} in the head",
+           shortened(pair.base->name, 100), kind_of_figure(*pair.base), kind_of_figure(*pair.head));
+    }
     const Shift& shift = shifts.emplace_back(shift_between(*pair.base, *pair.head));
     p_slower.push_back(shift.p_larger);
     p_faster.push_back(shift.p_smaller);

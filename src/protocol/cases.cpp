@@ -1,6 +1,5 @@
 #include "protocol/cases.hpp"
 
-#include <gridfit/core/error.hpp>
 #include <gridfit/core/policy.hpp>
 
 #include "core/names.hpp"
@@ -9,6 +8,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <iterator>
 #include <sstream>
 
 namespace gridfit::protocol {
@@ -34,11 +34,17 @@ std::string one_of(const Names& known, const std::string& name, const std::strin
   throw Error(message);
 }
 
-Names chosen_names(const Names& known, const Names& asked, const std::string& what) {
+bool is_same_name(const std::string& a, const std::string& b) {
+  return detail::lowercase(a) == detail::lowercase(b);
+}
+
+/// Those of `asked` that are known, or by default the first that is.
+Names chosen_names(const Names& known, const Names& asked) {
   if (known.empty()) return {""};
   Names names;
   for (const std::string& name : or_else(asked, {known.front()})) {
-    names.push_back(one_of(known, name, what));
+    std::copy_if(known.begin(), known.end(), std::back_inserter(names),
+                 [&](const std::string& each) { return is_same_name(each, name); });
   }
   return names;
 }
@@ -145,7 +151,7 @@ class Expansion {
     seed.host_count = host_count;
     Product product(seed, rows_, variants.size());
     product.vary(data_types, [](Case& each, const std::string& type) { each.data_type = type; });
-    product.vary(chosen_names(benchmark.operations, spec_.operations, "operation"),
+    product.vary(chosen_names(benchmark.operations, spec_.operations),
                  [](Case& each, const std::string& operation) { each.operation = operation; });
     for (const auto& axis : benchmark.axes) {
       const auto given = spec_.axes.find(axis.first);
@@ -162,15 +168,23 @@ class Expansion {
     for (Case& each : product.cases) {
       each.n = each.size / item_size(each.data_type);
       each.capacity = capacity_of(each, benchmark);
-      if (spec_.filter.empty() || wanted_(name_of(each))) {
-        experiments.push_back({std::move(each), variants});
-      }
+      if (std::vector<Variant> kept = filtered(each, variants); !kept.empty())
+        experiments.push_back({std::move(each), std::move(kept)});
     }
   }
 
   std::vector<Experiment> experiments;
 
  private:
+  /// The filter may match the case's name, or the names of single rows.
+  std::vector<Variant> filtered(const Case& each, const std::vector<Variant>& variants) const {
+    if (spec_.filter.empty() || wanted_(name_of(each))) return variants;
+    std::vector<Variant> kept;
+    std::copy_if(variants.begin(), variants.end(), std::back_inserter(kept),
+                 [&](const Variant& variant) { return wanted_(name_of(each, variant)); });
+    return kept;
+  }
+
   std::uint64_t capacity_of(const Case& each, const BenchmarkInfo& benchmark) const {
     if (each.host_count) return each.n;
     if (each.live_fraction == 0) {
@@ -188,17 +202,13 @@ class Expansion {
 
 std::vector<BenchmarkInfo> chosen_benchmarks(const Spec& spec, const Description& program) {
   std::vector<BenchmarkInfo> chosen;
-  Names axes;
-  for (const std::string& name : spec.benchmarks) chosen.push_back(find_benchmark(program, name));
-  for (const BenchmarkInfo& benchmark : program.benchmarks) {
-    if (spec.benchmarks.empty() && benchmark.by_default) chosen.push_back(benchmark);
-    for (const auto& axis : benchmark.axes) axes.push_back(axis.first);
-  }
-  for (const auto& axis : spec.axes) {
-    if (const std::string known = one_of(axes, axis.first, "axis"); known != axis.first) {
-      throw Error("unknown axis '" + axis.first + "'; did you mean '" + known + "'?");
-    }
-  }
+  const auto take = [&](const auto& is_wanted) {
+    std::copy_if(program.benchmarks.begin(), program.benchmarks.end(), std::back_inserter(chosen),
+                 is_wanted);
+  };
+  if (spec.benchmarks.empty()) take([](const BenchmarkInfo& each) { return each.by_default; });
+  for (const std::string& name : spec.benchmarks)
+    take([&](const BenchmarkInfo& each) { return is_same_name(each.name, name); });
   return chosen;
 }
 
@@ -221,11 +231,31 @@ std::uint64_t item_size(const std::string& data_type) {
   return sizes.at(one_of(known, data_type, "data type"));
 }
 
-std::vector<Experiment> expand(const Spec& spec, const Description& program) {
+void check_names(const Spec& spec, const Description& program) {
+  for (const std::string& name : spec.benchmarks) find_benchmark(program, name);
+  for (const BenchmarkInfo& benchmark : chosen_benchmarks(spec, program)) {
+    for (const std::string& type : spec.data_types)
+      one_of(benchmark.data_types, type, benchmark.name + " data type");
+    if (benchmark.operations.empty()) continue;
+    for (const std::string& operation : spec.operations)
+      one_of(benchmark.operations, operation, "operation");
+  }
+  Names axes;
+  for (const BenchmarkInfo& benchmark : program.benchmarks) {
+    for (const auto& axis : benchmark.axes) axes.push_back(axis.first);
+  }
+  for (const auto& axis : spec.axes) {
+    if (const std::string known = one_of(axes, axis.first, "axis"); known != axis.first) {
+      throw Error("unknown axis '" + axis.first + "'; did you mean '" + known + "'?");
+    }
+  }
+}
+
+std::vector<Experiment> expand_known(const Spec& spec, const Description& program) {
   const std::vector<BenchmarkInfo> chosen = chosen_benchmarks(spec, program);
   const std::vector<std::uint64_t> sizes = sizes_of(spec);
   const auto types_of = [&](const BenchmarkInfo& benchmark) {
-    return chosen_names(benchmark.data_types, spec.data_types, benchmark.name + " data type");
+    return chosen_names(benchmark.data_types, spec.data_types);
   };
   Expansion expansion(spec, program);
   for (const BenchmarkInfo& benchmark : chosen) {
@@ -234,18 +264,27 @@ std::vector<Experiment> expand(const Spec& spec, const Description& program) {
       expansion.add(benchmark, count == "host", sizes, types_of(benchmark));
     }
   }
-  if (spec.benchmarks.empty() && spec.counts.empty() && !chosen.empty() && !chosen[0].collective) {
+  if (spec.benchmarks.empty() && spec.counts.empty() && !chosen.empty() && !chosen[0].collective &&
+      !types_of(chosen[0]).empty()) {
     // One case with work for every block shows what a low cap can lose.
     const std::string type = types_of(chosen[0]).front();
     const std::uint64_t filling = filling_count(spec, program, chosen[0], type) * item_size(type);
     const std::uint64_t size = std::min(filling, spec.max_size.value_or(filling));
     expansion.add(chosen[0], true, {std::max(size, sizes.front())}, {type});
   }
-  if (expansion.experiments.empty()) {
-    throw Error(spec.filter.empty() ? "the spec leaves no case to run"
-                                    : "no case matches the filter '" + spec.filter + "'");
-  }
   return std::move(expansion.experiments);
+}
+
+Error nothing_to_run(const Spec& spec) {
+  return Error(spec.filter.empty() ? "the spec leaves no case to run"
+                                   : "no case matches the filter '" + spec.filter + "'");
+}
+
+std::vector<Experiment> expand(const Spec& spec, const Description& program) {
+  check_names(spec, program);
+  std::vector<Experiment> experiments = expand_known(spec, program);
+  if (experiments.empty()) throw nothing_to_run(spec);
+  return experiments;
 }
 
 std::string name_of(const Case& subject) {

@@ -3,6 +3,8 @@
 // From a spec to its cases and variants. A benchmark program that is run by itself uses the default
 // spec, so its rows have the names that a sweep gives them.
 
+#include <gridfit/core/error.hpp>
+
 #include "protocol/messages.hpp"
 
 #include <optional>
@@ -40,6 +42,12 @@ struct Experiment {
 
 /// A name that the program lacks, or more than `most_rows` rows, is an Error.
 std::vector<Experiment> expand(const Spec& spec, const Description& program);
+
+/// The steps of `expand`, for a spec that two programs share. `expand_known` passes over the names
+/// that its program lacks, and may give nothing.
+void check_names(const Spec& spec, const Description& program);
+std::vector<Experiment> expand_known(const Spec& spec, const Description& program);
+Error nothing_to_run(const Spec& spec);
 
 const BenchmarkInfo& find_benchmark(const Description& program, const std::string& name);
 std::uint64_t item_size(const std::string& data_type);

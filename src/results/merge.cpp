@@ -74,10 +74,11 @@ class Merger {
     }
     const std::string device = describe_device(results.context);
     const std::string expected = describe_device(merged_.context);
-    const std::string objection =
-        device == expected ? shards_.add(results, path)
-                           : fmt::format("it is from another device, {}, where {} is from {}",
-                                         device, first_, expected);
+    std::string objection = device == expected
+                                ? shards_.add(results, path)
+                                : fmt::format("it is from another device, {}, where {} is from {}",
+                                              device, first_, expected);
+    if (objection.empty() && !is_log) objection = objection_to_pooling(results);
     if (!objection.empty()) {
       merged_.problems.push_back(fmt::format("{} is left out: {}", path, objection));
       return;
@@ -85,17 +86,15 @@ class Merger {
     if (results.context.get("partial") == "true") {
       merged_.problems.push_back(path + " is partial: its sweep was interrupted");
     }
-    if (merged_.rows.empty()) {
-      merged_.rows = std::move(results.rows);
-      return;
-    }
-    for (std::size_t i = places_.size(); i < merged_.rows.size(); ++i)
-      places_.emplace(merged_.rows[i].name, i);
+    files_.push_back({path, results.context.get("executable")});
+    if (merged_.rows.empty()) merged_.rows.reserve(results.rows.size());
     for (Row& row : results.rows) {
-      if (const auto place = places_.find(row.name); place != places_.end()) {
-        pool(merged_.rows[place->second], row, is_log);
-      } else {
+      const auto [place, is_new] =
+          places_.try_emplace(row.name, Place{merged_.rows.size(), files_.size() - 1});
+      if (is_new) {
         merged_.rows.push_back(std::move(row));
+      } else {
+        pool(merged_.rows[place->second.row], row, is_log);
       }
     }
   }
@@ -111,10 +110,41 @@ class Merger {
   }
 
  private:
+  struct File {
+    std::string path;
+    std::string program;
+  };
+  struct Place {
+    std::size_t row;
+    std::size_t file;
+  };
+
+  /// Rows of one name are pooled only as further samples of the same thing.
+  std::string objection_to_pooling(const Results& results) const {
+    bool any_shared = false;
+    bool any_fresh = false;
+    for (const Row& row : results.rows) {
+      const auto place = places_.find(row.name);
+      if (place == places_.end()) continue;
+      const Row& known = merged_.rows[place->second.row];
+      const File& file = files_[place->second.file];
+      if (file.program != results.context.get("executable"))
+        return fmt::format("it shares row names with {}, but is from another program", file.path);
+      if (row.times.empty() || known.times.empty()) continue;
+      if (row.numbers.get("grid") != known.numbers.get("grid"))
+        return fmt::format("{} has another grid than in {}", shortened(row.name, 100), file.path);
+      any_fresh |= std::search(known.times.begin(), known.times.end(), row.times.begin(),
+                               row.times.end()) == known.times.end();
+      any_shared = true;
+    }
+    return any_shared && !any_fresh ? "it duplicates samples that were already read" : "";
+  }
+
   Results merged_;
   std::string first_;
   Shards shards_;
-  std::unordered_map<std::string, std::size_t> places_;
+  std::vector<File> files_;
+  std::unordered_map<std::string, Place> places_;
 };
 
 }  // namespace

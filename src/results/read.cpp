@@ -196,6 +196,7 @@ class LogReader {
     add("total_idle_blocks", record.number("idle_blocks").value_or(0));
     if (!record.find("idle_blocks")) add("uncounted_launches", launches);
     if (record.find("cap_source") == "environment") add("launches_capped_by_environment", launches);
+    if (record.find("cap_source") == "profile") add("launches_capped_by_profile", launches);
   }
 
   void read_kernel(const Record& record) {

@@ -129,6 +129,7 @@ void Application::probe(Row& row, const std::string& policy) {
   std::vector<std::string> moved;
   for (const Row& kernel : log.rows) {
     if (kernel.numbers.get("launches_capped_by_environment") > 0) moved.push_back(kernel.name);
+    if (kernel.numbers.get("launches_capped_by_profile") > 0) row.numbers.set("steered", 1);
     for (const char* key : {"launches", "blocks"})
       row.numbers.set(key, row.numbers.get(key) + kernel.numbers.get(key));
   }

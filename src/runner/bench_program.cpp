@@ -55,6 +55,10 @@ void BenchProgram::start() {
   if (description_.devices.empty()) throw RunFailure(path_ + ": it found no device");
 }
 
+void BenchProgram::close_case() {
+  if (!std::exchange(open_case_, {}).empty()) ask({"close"});
+}
+
 void BenchProgram::stop() {
   process_.reset();
   open_case_.clear();
@@ -92,7 +96,7 @@ protocol::Reply BenchProgram::sample(const protocol::Case& subject,
   const std::string name = protocol::name_of(subject);
   if (name == refused_case_.first) return refused_case_.second;
   if (name != open_case_) {
-    if (!std::exchange(open_case_, {}).empty()) ask({"close"});
+    close_case();
     prepared_.clear();
     if (protocol::Reply reply = ask({"open", subject}); reply.status != "ok") {
       refused_case_ = {name, reply};

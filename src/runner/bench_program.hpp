@@ -20,6 +20,9 @@ class BenchProgram : public Target {
   std::vector<Arm> arms(const protocol::Experiment& experiment) override;
   Fields<std::string> context() const override;
 
+  /// Frees the data of the case that was sampled last.
+  void close_case();
+
   /// The next sample comes from a new process.
   void stop();
 

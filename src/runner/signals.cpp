@@ -34,6 +34,8 @@ int signal_descriptor() {
   action.sa_handler = on_signal;
   action.sa_flags = SA_RESTART;
   for (const int number : {SIGINT, SIGTERM, SIGCHLD}) sigaction(number, &action, nullptr);
+  // Under nohup a hang-up is ignored, and must stay so.
+  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) sigaction(SIGHUP, &action, nullptr);
   return wake_pipe[0];
 }
 

@@ -2,7 +2,8 @@
 
 namespace gridfit {
 
-/// Starts catching SIGINT, SIGTERM and SIGCHLD. The descriptor becomes readable when one arrives.
+/// Starts catching SIGINT, SIGTERM, SIGHUP and SIGCHLD. The descriptor becomes readable when one
+/// arrives.
 int signal_descriptor();
 
 /// Empties that descriptor. Throws Interrupted if the user has asked to stop.

@@ -115,7 +115,7 @@ const std::array<SpecKey, 15> keys{{
      [](Spec& s, const Values& v, Text o) { s.test_iters = iterations(v, o, 1); }},
     {"repetitions", "N", "Samples per row (on a GPU until the noise settles, else 10)",
      [](Spec& s, const Values& v, Text o) { s.repetitions = iterations(v, o, 1); }},
-    {"filter", "REGEX", "Only the cases whose names match",
+    {"filter", "REGEX", "Only the cases or rows whose names match",
      [](Spec& s, const Values& v, Text o) { detail::name_filter(s.filter = only(v, o), o); }},
 }};
 // clang-format on

@@ -37,7 +37,7 @@ Profile updated(const Profile& profile, const Tuning& tuning) {
                        tuned.cap, tuned.block};
     if (!is_first) entry.min_items = midpoint(choices[i - 1], tuned) + 1;
     if (!is_last) entry.max_items = midpoint(tuned, choices[i + 1]);
-    result.merge(entry);
+    if (!tuning.was_interrupted) result.merge(entry);
     // An application is tuned at whatever sizes it uses.
     if (tuned.counted != ProfileEntry::Counted::any) {
       if (is_first) entry.min_items = tuned.items / 2;

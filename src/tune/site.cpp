@@ -20,6 +20,8 @@ std::map<std::string, ArmsByCandidate> by_case(const Arms& arms) {
     std::string name = arm->row.name;
     const std::string policy = take_part(name, "policy");
     if (!to_whole(policy) && policy != "none" && policy != "default") continue;
+    // Under a profile or the environment, "default" is not what the program does by itself.
+    if (policy == "default" && arm->row.numbers.get("steered") != 0) continue;
     const bool any_block = arm->row.numbers.get("any_block") != 0;
     const auto block =
         static_cast<std::uint32_t>(any_block ? to_whole(take_part(name, "block")).value_or(0) : 0);

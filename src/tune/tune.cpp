@@ -1,6 +1,7 @@
 #include "tune/tune.hpp"
 
 #include "io/text.hpp"
+#include "runner/errors.hpp"
 #include "tune/site.hpp"
 
 #include <algorithm>
@@ -27,8 +28,9 @@ void note_problems(Tuning& tuning, const std::vector<Arm>& arms) {
 
 bool can_tune(Tuning& tuning, const Site& site) {
   if (!site.candidates.empty()) return true;
-  note(tuning, fmt::format("{} is left out where it has no measured row with the default or cap 8.",
-                           site.benchmark));
+  note(tuning,
+       fmt::format("{} is left out where it has no measured row with cap 8 or its own default.",
+                   site.benchmark));
   return false;
 }
 
@@ -139,7 +141,13 @@ Tuning tune(Target& target, const std::vector<protocol::Experiment>& experiments
     const Step step = [&](double share) {
       progress(std::lerp(probing_share, 1.0, (done + share * weight) / total), site.benchmark);
     };
-    record(tuning, site, race_at(site, spec, std::max(wanted, least_budget(count)), step));
+    try {
+      record(tuning, site, race_at(site, spec, std::max(wanted, least_budget(count)), step));
+    } catch (const Interrupted&) {
+      tuning.was_interrupted = true;
+      note(tuning, "Interrupted: only the choices that were finished are kept.");
+      break;
+    }
     done += weight;
   }
   note_problems(tuning, arms);

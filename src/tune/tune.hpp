@@ -22,6 +22,7 @@ struct Tuning {
   std::vector<Tuned> choices;  ///< In order of kernel, counted and items.
   std::vector<std::string> notes;
   bool any_failed = false;
+  bool was_interrupted = false;
 };
 
 /// Fills in the caps to try where the spec names none, and adds the default to them.
@@ -38,7 +39,7 @@ Tuning tune(Target& target, const std::vector<protocol::Experiment>& experiments
 Tuning tune(Results results);
 
 /// Each choice holds half-way, on a log scale, to the next size that was tuned. Far beyond the
-/// first and last it fills only the gaps in `profile`.
+/// first and last it fills only the gaps in `profile`, and after an interruption none.
 Profile updated(const Profile& profile, const Tuning& tuning);
 
 }  // namespace gridfit

@@ -5,6 +5,7 @@ const test = require('node:test');
 const {
   gridfit,
   json,
+  refused,
   run,
   succeed,
   words,
@@ -124,4 +125,8 @@ test('the examples are right, and learning costs them few trips', () => {
       `${example}: ${[idle, trips, learnedIdle, learnedTrips]}`,
     );
   }
+});
+
+test('an application cannot be sharded', () => {
+  refused('sweep --shard 1/2 -- example-scale', /one case/);
 });

@@ -51,6 +51,49 @@ test('a slowdown fails only when it is significant and over its threshold', () =
   refused('gate base.json head.json --threshold 0.05', /ambiguous: give 5% or 0.05%/);
 });
 
+test('an exact name sets the threshold of that row alone, and an unused key is named', () => {
+  const rows = (time) => resultsOf({ 'copy/8': time, 'copy/8192': time, 'f(': time });
+  write('limits.json', { 'copy/8': '20%', 'f(': '20%', '^cpoy': '1%' });
+  const { results, notes } = judged('fail', rows(100), rows(110), '--thresholds limits.json');
+  assert.deepEqual(results, { 'copy/8192': 'regressed', 'copy/8': 'pass', 'f(': 'pass' });
+  assert.deepEqual(notes, ['The threshold for "^cpoy" applies to no row.']);
+  refused(
+    `gate base.json head.json --thresholds ${write('limits.json', { 'g(': 1 })}`,
+    /limits.json: .*'g\(' is not a regular expression/,
+  );
+});
+
+const withKeys = (results, keys) => ({
+  ...results,
+  benchmarks: results.benchmarks.map((row) => ({ ...row, ...keys })),
+});
+
+test('rows that share a name but measure different things are not compared', () => {
+  write('time.json', base);
+  for (const better of ['lower', 'higher'])
+    write(`${better}.json`, withKeys(base, { metric: 5, better }));
+  refused('gate time.json lower.json', /it is a time in the base, and a metric/);
+  refused('gate lower.json higher.json', /better lower in the base.*better higher in the head/);
+  const uncapped = (capacity) => withKeys(base, { policy: 'none', capacity });
+  assert.match(judged('inconclusive', uncapped(1), uncapped(4)).rows[0].reason, /capacity differs/);
+});
+
+test('a folder pools repeated runs, but not copies, other programs or other grids', () => {
+  write('base.json', base);
+  write('runs/1.json', base);
+  const again = resultsOf({ a: 100.5, b: 200.5 });
+  write('runs/2.json', again);
+  json('gate base.json runs');
+  for (const [content, objection] of [
+    [again, /duplicates samples/],
+    [resultsOf({ a: 101 }, { context: { executable: 'other' } }), /from another program/],
+    [withKeys(resultsOf({ a: 101 }), { grid: 7 }), /another grid/],
+  ]) {
+    write('runs/3.json', content);
+    assert.match(json('gate base.json runs', { status: 3 }).problems[0], objection);
+  }
+});
+
 test('noise or too few repetitions are inconclusive, and say how many would decide', () => {
   const noisy = judged(
     'inconclusive',
@@ -148,6 +191,22 @@ test('--run finds a slowdown, and spends more samples only on what is undecided'
   assert.equal(json('gate saved/base.json saved/head.json', { status: 1 }).verdict, 'fail');
   refused('gate troubled-bench slow', /cannot open|not a JSON/);
   json('gate --run troubled-bench troubled-bench --max-size 1K --counts');
+});
+
+test('--run takes each sample from a process of its own', () => {
+  fs.chmodSync(write('counted', '#!/bin/sh\necho >>starts\nexec troubled-bench "$@"\n'), 0o755);
+  const flags = '--max-size 1K --filter device.*policy:8 --repetitions 6 --threshold 1000%';
+  assert.equal(json(`gate --run troubled-bench counted ${flags}`).rows.length, 1);
+  assert.equal(read('starts').length, 6);
+});
+
+test('--run calls a name new or removed if one side has it, and misspelt if neither does', () => {
+  const both = 'gate --run example-bench gridfit-bench --counts --max-size 1K --blocks-per-cu 8';
+  const results = (flags) => json(`${both} ${flags}`, { status: 3 }).rows.map((row) => row.result);
+  assert.deepEqual(results('--benchmarks scale,sum --axis steps=2'), ['removed', 'new']);
+  assert.deepEqual(results('--filter ^sum'), ['new']);
+  refused(`${both} --axis step=2`, /did you mean 'steps'/);
+  refused(`${both} --filter nothing`, /no case matches/);
 });
 
 test("other people's files", needsCorpus, () => {

@@ -178,7 +178,8 @@ test('Ctrl-C keeps the finished rows, marked as partial', async () => {
 
 test('an interruption or a failed write leaves the old file whole', async () => {
   write('old/kept.json', 'precious');
-  assert.equal(await signalled(`${troubled} --benchmarks hangs --out old/kept.json`, 'SIGTERM'), 1);
+  for (const signal of ['SIGTERM', 'SIGHUP'])
+    assert.equal(await signalled(`${troubled} --benchmarks hangs --out old/kept.json`, signal), 1);
   const { status, stdout, stderr } = run(
     'sh',
     words(['-c', 'ulimit -f 1; exec "$@"', 'sh'], `gridfit sweep ${one} --out old/kept.json`),

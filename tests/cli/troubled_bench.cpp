@@ -2,6 +2,8 @@
 
 #include <gridfit/bench.hpp>
 
+#include <unistd.h>
+
 #include <chrono>
 #include <csignal>
 #include <cstdlib>
@@ -42,6 +44,16 @@ void hangs(Case& c) {
   c.measure([](const Trial& t) { return take(t, 600'000'000); });
 }
 GRIDFIT_BENCHMARK("hangs", hangs).only_when_named();
+
+/// Presses Ctrl-C some way into its sampling.
+void interrupts(Case& c) {
+  c.measure([](const Trial& t) {
+    static int launches = 0;
+    if (++launches == 12) kill(getppid(), SIGINT);
+    return take(t, 0);
+  });
+}
+GRIDFIT_BENCHMARK("interrupts", interrupts).only_when_named();
 
 void wrong(Case& c) {
   c.verify({}, [] { return 3; });

@@ -83,6 +83,54 @@ test('a race finds the cap and the block, and the profile then steers the kernel
   );
 });
 
+test('results that were swept under a profile do not erase its gain', () => {
+  const entry = {
+    platform: 'cpu',
+    arch: 'gfx942',
+    cus: 4,
+    kernel: 'bumpy kernel',
+    cap: 4,
+    block: 64,
+  };
+  const env = { GRIDFIT_PROFILE: write('good.json', { gridfit_profile: 1, entries: [entry] }) };
+  gridfit(
+    'sweep --bench troubled-bench --benchmarks bumpy --max-size 1K --blocks-per-cu default,4 --repetitions 8 --out steered.json',
+    { env },
+  );
+  assert.match(gridfit('tune steered.json --out good.json', { status: 3 }).text, /left out/);
+  assert.deepEqual(readJson('good.json').entries, [entry]);
+});
+
+test('an interruption keeps the finished choices, for the sizes that were measured', () => {
+  gridfit(
+    'tune --bench troubled-bench --benchmarks bumpy,interrupts --max-size 1K --live-fractions 1 --blocks-per-cu 4 --budget 60 --out part.json',
+    { status: 1 },
+  );
+  assert.deepEqual(
+    readJson('part.json').entries.map((entry) => pick(entry, 'kernel min_items max_items')),
+    [['bumpy kernel', 128, 512]],
+  );
+});
+
+test('plan follows a profile, as a launch would', () => {
+  const device = { platform: 'amd', arch: 'gfx942', cus: 304 };
+  const entries = [
+    { ...device, kernel: '*', cap: 2 },
+    { ...device, kernel: 'mine', cap: 3 },
+  ];
+  const env = { GRIDFIT_PROFILE: write('plan.json', { gridfit_profile: 1, entries }) };
+  const cap = (flags) => json(`plan --unknown ${flags}`, { env }).max_blocks_per_cu;
+  assert.deepEqual(
+    [
+      '--device mi300x',
+      '--device mi300x --kernel mine',
+      '--device mi300x --max-blocks-per-cu 5',
+      '--device mi210',
+    ].map(cap),
+    [2, 3, 5, 8],
+  );
+});
+
 test('an application gets one entry, which steers it on its own device only', () => {
   const script =
     'example-scale; [ "$GRIDFIT_MAX_BLOCKS_PER_CU" = 2 ] && echo cost 1 || echo cost 2';
