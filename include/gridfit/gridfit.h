@@ -11,6 +11,7 @@
 extern "C" {
 #endif
 
+/* NOLINTBEGIN(modernize-use-using): this is C. */
 typedef enum gridfit_status {
   GRIDFIT_OK = 0,
   GRIDFIT_ERROR_INVALID = 1, /* A bad request, setting or profile. */
@@ -42,6 +43,7 @@ typedef struct gridfit_launch {
   uint32_t block;
   uint32_t max_blocks_per_cu; /* The cap as resolved; 0 for none. */
 } gridfit_launch;
+/* NOLINTEND(modernize-use-using) */
 
 gridfit_status gridfit_plan(const gridfit_request* request, gridfit_launch* launch);
 

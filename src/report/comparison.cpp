@@ -23,8 +23,8 @@ std::vector<Series> arrange(const Results& results) {
     const auto [series_place, is_new_series] = series_places.try_emplace(series_name, all.size());
     if (is_new_series) all.push_back({series_name});
     std::vector<Group>& groups = all[series_place->second].groups;
-    const auto [place, is_new] =
-        group_places.try_emplace(series_name + '\0' + group_name, groups.size());
+    const auto [place, is_new] = group_places.try_emplace(
+        fmt::format("{}{}{}", series_name, '\0', group_name), groups.size());
     if (is_new)
       groups.push_back({group_name, size ? format_bytes(*size) : policy.empty() ? group_name : ""});
     groups[place->second].entries.push_back({&row, std::move(policy)});

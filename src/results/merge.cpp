@@ -72,6 +72,9 @@ class Merger {
       first_ = path;
       merged_.context = results.context;
     }
+    // The first file is indexed only now, since it is often the only one.
+    for (std::size_t i = places_.size(); i < merged_.rows.size(); ++i)
+      places_.emplace(merged_.rows[i].name, Place{i, files_.size() - 1});
     const std::string device = describe_device(results.context);
     const std::string expected = describe_device(merged_.context);
     std::string objection = device == expected
@@ -87,7 +90,10 @@ class Merger {
       merged_.problems.push_back(path + " is partial: its sweep was interrupted");
     }
     files_.push_back({path, results.context.get("executable")});
-    if (merged_.rows.empty()) merged_.rows.reserve(results.rows.size());
+    if (merged_.rows.empty()) {
+      merged_.rows = std::move(results.rows);
+      return;
+    }
     for (Row& row : results.rows) {
       const auto [place, is_new] =
           places_.try_emplace(row.name, Place{merged_.rows.size(), files_.size() - 1});

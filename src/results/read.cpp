@@ -92,7 +92,7 @@ class GoogleBenchmarkReader {
   static std::string take_aggregate_name(const Record& record, std::string& name) {
     const std::optional<std::string_view> run_type = record.find("run_type");
     if (run_type == "iteration") return "";
-    const std::string given = record.text("aggregate_name");
+    std::string given = record.text("aggregate_name");
     for (const std::string_view suffix :
          {given.c_str(), "mean", "median", "stddev", "cv", "BigO", "RMS"}) {
       if (suffix.empty() || !name.ends_with(fmt::format("_{}", suffix))) continue;

@@ -52,7 +52,7 @@ auto one_of(Values words) {
 
 std::string policy(Text text, Text origin) {
   const Values words{"none", "default", "exact", "learned", "peer", "memcpy"};
-  const std::string word = detail::lowercase(text);
+  std::string word = detail::lowercase(text);
   if (std::ranges::find(words, word) != words.end()) return word;
   const std::uint64_t cap = to_whole(text).value_or(0);
   if (cap >= 1 && cap <= largest_cap) return std::to_string(cap);

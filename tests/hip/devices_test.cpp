@@ -4,6 +4,7 @@
 #include <gridfit/hip/resources.hpp>
 
 #include "support/errors.hpp"
+#include "support/launch_bounds.hpp"
 
 #include <atomic>
 
@@ -84,6 +85,7 @@ TEST(Devices, MaskedStreamGetsItsOwnCus) {
 }
 
 TEST(Devices, ModuleFunctionsArePlannedToo) {
+  SKIP_WITHOUT_LAUNCH_BOUNDS();
   hipFunction_t function = nullptr;
   check(hipGetFuncBySymbol(&function, reinterpret_cast<const void*>(bounded)));
   const Launch planned = plan(function, 1000);

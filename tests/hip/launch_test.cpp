@@ -2,6 +2,7 @@
 #include <gridfit/hip/resources.hpp>
 
 #include "support/errors.hpp"
+#include "support/launch_bounds.hpp"
 
 #include <algorithm>
 #include <array>
@@ -139,6 +140,7 @@ __global__ void __launch_bounds__(bound) bounded(unsigned* block) {
 }
 
 TEST(Launch, DefaultBlockIsLoweredToTheLaunchBound) {
+  SKIP_WITHOUT_LAUNCH_BOUNDS();
   const Counters block(1);
   launch(bounded<64>, 1, nullptr, block.data());
   EXPECT_EQ(block.read()[0], 64U);

@@ -48,8 +48,9 @@ struct Point {
 
 void mix_types(int n, double* out, const std::int8_t* bytes, const float* scales, Point* points) {
   transform(
-      n, nullptr, out, [] __device__(std::int8_t byte, float scale) { return byte * scale; }, bytes,
-      scales);
+      n, nullptr, out,
+      [] __device__(std::int8_t byte, float scale) { return static_cast<float>(byte) * scale; },
+      bytes, scales);
   transform(
       n, nullptr, points, [] __device__(double v) { return Point{0, static_cast<float>(v), 0}; },
       static_cast<const double*>(out));

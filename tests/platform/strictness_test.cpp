@@ -5,6 +5,7 @@
 #include <gridfit/hip/resources.hpp>
 
 #include "support/errors.hpp"
+#include "support/launch_bounds.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -116,8 +117,9 @@ TEST(Strictness, IllegalLaunchesFailAsOnRocm) {
   EXPECT_EQ(status(barrier_for_some, 1 << 24, 256), hipErrorInvalidConfiguration);
   EXPECT_EQ(status(barrier_for_some, 1, 1025), hipErrorInvalidValue);
   EXPECT_EQ(status(barrier_for_some, 1, 64, 65537), hipErrorInvalidValue);
-  EXPECT_EQ(status(bounded, 1, 65), hipErrorLaunchFailure);
   EXPECT_EQ(status(bounded, 1, 64), hipSuccess);
+  SKIP_WITHOUT_LAUNCH_BOUNDS();
+  EXPECT_EQ(status(bounded, 1, 65), hipErrorLaunchFailure);
 }
 
 TEST(Strictness, CaptureForbidsAllocatingAndSynchronising) {

@@ -46,7 +46,7 @@ template <class... Params>
 Launch launch(void (*kernel)(Params...), const Launch& planned, hipStream_t stream,
               detail::Converted<Params>... arguments) {
   if (planned.empty()) return planned;
-  void* addresses[] = {&arguments..., nullptr};
+  void* addresses[] = {static_cast<void*>(&arguments)..., nullptr};
   const hipError_t status = hipLaunchKernel(detail::entry_point(kernel), planned.grid,
                                             planned.block, addresses, planned.lds, stream);
   if (status != hipSuccess) detail::throw_launch_error(status, planned);

@@ -22,10 +22,12 @@
 #define GRIDFIT_CPU_BOUND(threads, ...)                                            \
   __attribute__((patchable_function_entry(GRIDFIT_CPU_NOPS_PER_THREAD * (threads), \
                                           GRIDFIT_CPU_NOPS_PER_THREAD * (threads))))
-#ifdef __x86_64__
+// Clang refuses a template parameter in that attribute.
+#if defined(__x86_64__) && !defined(__clang__)
 #define __launch_bounds__(...) GRIDFIT_CPU_BOUND(__VA_ARGS__, 0)
 #else
 #define __launch_bounds__(...)
+#define GRIDFIT_CPU_IGNORES_LAUNCH_BOUNDS
 #endif
 
 #define GRIDFIT_CPU_BUILTIN __attribute__((tls_model("initial-exec"))) __thread
