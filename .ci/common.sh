@@ -38,8 +38,7 @@ install_npm_packages() {
 
 # consume HOW FLAGS...: builds tests/consumer in $work/HOW.
 consume() {
-  configure -S tests/consumer -B "$work/$1" -DHOW="$1" "${@:2}"
-  compile "$work/$1"
+  configure -S tests/consumer -B "$work/$1" -DHOW="$1" "${@:2}" && compile "$work/$1"
 }
 
 # check_machine_code BUILD TARGETS

@@ -115,8 +115,8 @@ std::uint64_t filling_count(const Spec& spec, const Description& program,
 /// Builds every combination of the values of several axes.
 class Product {
  public:
-  Product(Case seed, std::size_t rows_so_far, std::size_t rows_each)
-      : cases{std::move(seed)}, rows_so_far_(rows_so_far), rows_each_(rows_each) {}
+  Product(const Case& seed, std::size_t rows_so_far, std::size_t rows_each)
+      : cases(1, seed), rows_so_far_(rows_so_far), rows_each_(rows_each) {}
 
   template <class T, class Set>
   void vary(const std::vector<T>& values, const Set& set) {
@@ -124,10 +124,11 @@ class Product {
     check_row_count(static_cast<double>(rows_so_far_) +
                     grown_size * static_cast<double>(rows_each_));
     std::vector<Case> grown;
+    grown.reserve(cases.size() * values.size());
     for (const Case& each : cases) {
       for (const T& value : values) set(grown.emplace_back(each), value);
     }
-    cases = std::move(grown);
+    cases.swap(grown);
   }
 
   std::vector<Case> cases;

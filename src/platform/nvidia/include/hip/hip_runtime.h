@@ -131,6 +131,18 @@ inline const char* hipKernelNameRef(hipFunction_t) { return nullptr; }
   kernel<<<(grid), (block), (lds), (stream)>>>(__VA_ARGS__)
 
 // HIP's shuffles involve whichever lanes are active. Here every lane that has not exited must call.
-#define __shfl(...) __shfl_sync(0xffffffff, __VA_ARGS__)
-#define __shfl_down(...) __shfl_down_sync(0xffffffff, __VA_ARGS__)
-#define __shfl_xor(...) __shfl_xor_sync(0xffffffff, __VA_ARGS__)
+// CUDA's headers still declare overloads of these names, so the macros only rename.
+#ifdef __CUDACC__
+#define GRIDFIT_SHUFFLE(name)                                      \
+  template <class T>                                               \
+  __device__ T gridfit_##name(T value, int lane, int width = 32) { \
+    return __##name##_sync(0xffffffff, value, lane, width);        \
+  }
+GRIDFIT_SHUFFLE(shfl)
+GRIDFIT_SHUFFLE(shfl_down)
+GRIDFIT_SHUFFLE(shfl_xor)
+#undef GRIDFIT_SHUFFLE
+#define __shfl gridfit_shfl
+#define __shfl_down gridfit_shfl_down
+#define __shfl_xor gridfit_shfl_xor
+#endif
