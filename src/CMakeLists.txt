@@ -3,11 +3,11 @@ find_package(Boost REQUIRED CONFIG)
 find_package(CLI11 REQUIRED)
 find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
-find_package(SQLite3 REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(binaries REQUIRED IMPORTED_TARGET libelf libzstd)
 pkg_check_modules(pcre2 REQUIRED IMPORTED_TARGET libpcre2-posix)
+pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3)
 find_library(GRIDFIT_LIBCSV csv REQUIRED)
 find_path(GRIDFIT_MSGPACK msgpack.hpp REQUIRED)
 find_path(GRIDFIT_RAPIDJSON rapidjson/reader.h REQUIRED)
@@ -58,7 +58,7 @@ tool_library(gate counts.cpp gate.cpp present.cpp resources.cpp run.cpp threshol
   LINKS inspect runner USES Boost::headers)
 tool_library(audit agents.cpp audit.cpp dispatch_table.cpp files.cpp findings.cpp present.cpp
   read_trace.cpp rocpd.cpp rocprof_json.cpp torch_json.cpp trace.cpp
-  LINKS occupancy USES SQLite::SQLite3)
+  LINKS occupancy USES PkgConfig::sqlite)
 
 add_executable(gridfit cli/audit.cpp cli/command.cpp cli/device_options.cpp cli/devices.cpp
   cli/gate.cpp cli/inspect.cpp cli/main.cpp cli/occupancy.cpp cli/output.cpp cli/plan.cpp

@@ -50,7 +50,7 @@ platform_flags() {
       echo "-DCMAKE_PREFIX_PATH=$rocm"
       echo "-DCMAKE_HIP_COMPILER=$rocm/llvm/bin/clang++"
     fi
-    echo "-DAMDGPU_TARGETS=${gpus:-gfx90a;gfx1030}"
+    echo "-DGPU_TARGETS=${gpus:-gfx90a;gfx1030}"
   elif [[ $platform == nvidia ]]; then
     local architectures=90
     if has_nvidia_gpu; then
