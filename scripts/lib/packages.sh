@@ -19,6 +19,10 @@ build_packages=(
 # shellcheck disable=SC2034
 rocm_packages=(hipcc libamdhip64-dev librocprim-dev rocm-device-libs)
 
+# They compile the binaries that the tests give to `gridfit inspect`.
+# shellcheck disable=SC2034
+clang_packages=(clang-22 clang-tools-22 lld-22 llvm-22)
+
 as_root() {
   if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }
