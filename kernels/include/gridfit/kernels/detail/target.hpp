@@ -78,10 +78,20 @@ __device__ inline void acquire_from_device() {
 #endif
 }
 
+/// On the cpu platform threads run in turn, so each fetches what a later one will load.
+__device__ inline void fetch_for_later_threads([[maybe_unused]] const void* address) {
+#ifdef GRIDFIT_PLATFORM_CPU
+  // An integer sum, since it may pass the end of the array.
+  const std::uintptr_t ahead = reinterpret_cast<std::uintptr_t>(address) + 256;
+  __builtin_prefetch(reinterpret_cast<const void*>(ahead));  // NOLINT(performance-no-int-to-ptr)
+#endif
+}
+
 /// Loads from an address that is a multiple of `alignment`. With `once`, the data need not stay in
 /// the cache.
 template <class Pack, std::size_t alignment, bool once>
 __device__ Pack load(const void* address) {
+  fetch_for_later_threads(address);
   Pack pack;
 #if defined(__HIP_DEVICE_COMPILE__)
   if constexpr (once && sizeof(Pack) == 16 && alignment >= 4) {

@@ -76,8 +76,8 @@ struct TileReader {
 
   /// Every item below `n`, shared among the blocks along x, with packs starting after `head`.
   template <class Visit, class... T>
-  __device__ static void all(std::uint32_t head, std::uint64_t n, Visit&& visit,
-                             const T*... arrays) {
+  __device__ __forceinline__ static void all(std::uint32_t head, std::uint64_t n, Visit&& visit,
+                                             const T*... arrays) {
     const std::uint64_t size = items();
     tiles(head + blockIdx.x * size, gridDim.x * size, n, visit, arrays...);
     if (blockIdx.x == 0) singly(0, head, visit, arrays...);
@@ -85,8 +85,9 @@ struct TileReader {
 
   /// The tiles that start at `first`, `first + step` and so on, in arrays that end at `end`.
   template <class Visit, class... T>
-  __device__ static void tiles(std::uint64_t first, std::uint64_t step, std::uint64_t end,
-                               Visit&& visit, const T*... arrays) {
+  __device__ __forceinline__ static void tiles(std::uint64_t first, std::uint64_t step,
+                                               std::uint64_t end, Visit&& visit,
+                                               const T*... arrays) {
     // As arguments, all loads are issued before any is waited for.
     for (; first + items() <= end; first += step) {
       const Index tile{first, recomputed(thread_in_block())};
