@@ -7,7 +7,7 @@ cd "$root"
 
 install_packages "${build_packages[@]}" ccache git
 # Stages build the same files in several folders.
-export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_DIR=$root/build/ccache
+export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_DIR=$root/build/ccache CCACHE_BASEDIR=$root
 CMAKE_BUILD_PARALLEL_LEVEL=$(nproc)
 export CMAKE_BUILD_PARALLEL_LEVEL CMAKE_GENERATOR=Ninja
 
@@ -21,12 +21,15 @@ skip() {
 
 configure() { cmake --log-level=WARNING "$@" >/dev/null; }
 
+# configure_preset PRESET FLAGS...: as a unity build, since most of a file's time goes on headers.
+configure_preset() { configure -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=16 --preset "$@"; }
+
 # Shows only what goes wrong.
 compile() { cmake --build "$@" | { grep -v '^\[[0-9]*/[0-9]*\]' || true; }; }
 
 # build_on_cpu TARGET...
 build_on_cpu() {
-  configure --preset cpu -DGRIDFIT_WERROR=ON
+  configure_preset cpu -DGRIDFIT_WERROR=ON
   compile build/cpu --target "$@"
 }
 

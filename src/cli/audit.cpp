@@ -8,7 +8,7 @@
 namespace gridfit::cli {
 namespace {
 
-Exit run(const Arguments& arguments) {
+Exit run_audit(const Arguments& arguments) {
   if (!arguments.has("TRACE")) fail("give a trace from rocprof, rocprofiler-compute or PyTorch");
   const std::string device = arguments.text("--device");
   const Destination destination(arguments, {arguments.text("TRACE"), device});
@@ -39,7 +39,7 @@ Command audit_command() {
           Options{{"TRACE", "PATH", "From rocprof, rocprofiler-compute or PyTorch, gzipped or not"},
                   {"--top", "N", "Rows in a table or Markdown (30; 0 for all)"}} +
               devices + format_options(),
-          run};
+          run_audit};
 }
 
 }  // namespace gridfit::cli

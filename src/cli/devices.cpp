@@ -21,7 +21,7 @@ protocol::Description to_list(const Arguments& arguments) {
   return catalogue;
 }
 
-Exit run(const Arguments& arguments) {
+Exit run_devices(const Arguments& arguments) {
   const protocol::Description listed = to_list(arguments);
   Json json{{"devices", Json::array()}};
   Table table{"", {text_column("name"), text_column("arch"), {"CUs"}, {"wave"}}};
@@ -50,7 +50,7 @@ Command devices_command() {
           Options{{"--all", "", "List the known products instead"},
                   {"--bench", "PROGRAM", "Ask this benchmark program"}} +
               device_options(),
-          run};
+          run_devices};
 }
 
 }  // namespace gridfit::cli

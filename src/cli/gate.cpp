@@ -65,7 +65,7 @@ Sides read_files(const Arguments& arguments, Measure measure) {
   return {read_side(arguments.text("BASE"), measure), read_side(arguments.text("HEAD"), measure)};
 }
 
-Exit run(const Arguments& arguments) {
+Exit run_gate(const Arguments& arguments) {
   if (!arguments.has("HEAD")) fail("give two things to compare: gridfit gate BASE HEAD");
   const GateOptions options = options_of(arguments);
   const Destination destination(arguments, {arguments.text("BASE"), arguments.text("HEAD")});
@@ -98,7 +98,7 @@ Command gate_command() {
               {"--resources", "", "Compare occupancy and scratch in two binaries"},
               {"--run", "", "BASE and HEAD are benchmark programs: run them in turn"}} +
           format_options() + run_options(),
-      run};
+      run_gate};
 }
 
 }  // namespace gridfit::cli

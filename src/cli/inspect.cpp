@@ -9,7 +9,7 @@
 namespace gridfit::cli {
 namespace {
 
-Exit run(const Arguments& arguments) {
+Exit run_inspect(const Arguments& arguments) {
   const std::vector<std::string> paths = arguments.all("FILE");
   if (paths.empty()) fail("give an executable, library, object, archive or code object");
   const Destination destination(arguments, paths);
@@ -43,7 +43,7 @@ Command inspect_command() {
                   {"--block", "THREADS",
                    "The block to assume (256), within each kernel's own bounds"}} +
               format_options(),
-          run};
+          run_inspect};
 }
 
 }  // namespace gridfit::cli

@@ -10,7 +10,7 @@
 namespace gridfit::cli {
 namespace {
 
-Exit run(const Arguments& arguments) {
+Exit run_occupancy(const Arguments& arguments) {
   arguments.allow_one_of({"--device", "--arch"});
   const auto amount = [&](const char* flag, std::uint32_t fallback, std::uint64_t low,
                           std::uint64_t high) {
@@ -45,7 +45,7 @@ Command occupancy_command() {
            {"--lds", "BYTES", "Static plus dynamic LDS per block"},
            {"--wave", "32|64", "The wave size (the target's own)"},
            {"--cu-mode", "", "On RDNA, the kernel was compiled with -mcumode"}},
-          run};
+          run_occupancy};
 }
 
 }  // namespace gridfit::cli

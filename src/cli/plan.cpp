@@ -36,7 +36,7 @@ Policy policy_of(const Arguments& arguments) {
   return policy;
 }
 
-Exit run(const Arguments& arguments) {
+Exit run_plan(const Arguments& arguments) {
   const Work work = work_of(arguments);
   const Policy policy = policy_of(arguments);
   const std::optional<std::uint64_t> n =
@@ -90,7 +90,7 @@ Command plan_command() {
               {"--max-blocks-per-cu", "K|none", "The cap (the environment's, a profile's, or 8)"},
               {"--kernel", "NAME", "The kernel to look up in GRIDFIT_PROFILE (any)"}} +
           device_options(),
-      run};
+      run_plan};
 }
 
 }  // namespace gridfit::cli

@@ -6,7 +6,7 @@
 namespace gridfit::cli {
 namespace {
 
-Exit run(const Arguments& arguments) {
+Exit run_report(const Arguments& arguments) {
   const std::vector<std::string> paths = arguments.all("RESULTS");
   if (paths.empty()) fail("give a results file, or a folder of shards");
   const Destination destination(arguments, paths);
@@ -26,7 +26,7 @@ Command report_command() {
           "Show results as a table, Markdown, CSV or a page with charts",
           {"gridfit report results.json --format html --out report.html"},
           Options{{"RESULTS", "PATH...", "Results files, or folders of shards"}} + format_options(),
-          run};
+          run_report};
 }
 
 }  // namespace gridfit::cli

@@ -41,7 +41,7 @@ void list_cases(const Workload& workload, Shard shard, bool as_json) {
   print(as_json ? open_with_key({{"count", count}}, "cases") + cases.take() + "\n}\n" : text);
 }
 
-Exit run(const Arguments& arguments) {
+Exit run_sweep(const Arguments& arguments) {
   const Shard shard = parse_shard(arguments.text("--shard", "0/1"));
   const std::string out = arguments.text("--out");
   if (arguments.has("--out")) check_output(out, arguments.all("SPEC"));
@@ -91,7 +91,7 @@ Command sweep_command() {
               Options{{"--out", "FILE", "Also write the results, as Google Benchmark JSON"},
                       {"--dry-run", "", "List the rows, and run nothing"},
                       {"--shard", "I/N", "Run only part I of N, counted from 0"}},
-          run,
+          run_sweep,
           true};
 }
 

@@ -34,7 +34,7 @@ Tuning run_or_read(const Arguments& arguments) {
               progress_printer("a smaller --budget or --max-size, or fewer --blocks-per-cu"));
 }
 
-Exit run(const Arguments& arguments) {
+Exit run_tune(const Arguments& arguments) {
   const std::string out = arguments.text("--out");
   if (arguments.has("--out")) check_output(out, arguments.all("FILE"));
   existing_profile(out);  // A damaged one is refused before any long work.
@@ -66,7 +66,7 @@ Command tune_command() {
                   {"--out", "PROFILE", "The profile to write. Its other entries are kept"},
                   {"--budget", "N", "Samples per case, over all candidates (300 for nine)"}} +
               spec_options() + target_options(),
-          run,
+          run_tune,
           true};
 }
 

@@ -22,7 +22,7 @@ void add_element(std::string& out, std::string_view tag, std::string_view attrib
   out.append("</").append(tag).append(">");
 }
 
-void add_table(std::string& out, const Table& table) {
+void add_html_table(std::string& out, const Table& table) {
   const auto kind = [&](std::size_t i) {
     return table.columns[i].kind == Column::Kind::text ? " class=text" : "";
   };
@@ -73,7 +73,7 @@ std::string render_html(const Document& document) {
   for (const std::string& line : document.context) add_element(out, "p", " class=context", line);
   if (!document.charts.empty()) out += "\n<div id=charts></div>\n";
   for (const Table& table : document.tables) {
-    if (!table.rows.empty()) add_table(out, table);
+    if (!table.rows.empty()) add_html_table(out, table);
   }
   for (const std::string& note : document.notes) add_element(out, "p", " class=context", note);
   if (!document.charts.empty()) add_scripts(out, document.charts);

@@ -44,7 +44,7 @@ std::string paragraph(std::string_view raw) {
   return text + "\n\n";
 }
 
-void add_table(std::string& out, const Table& table) {
+void add_markdown_table(std::string& out, const Table& table) {
   if (!table.title.empty()) out += "### " + escaped(table.title) + "\n\n";
   for (const Column& column : table.columns) out += "| " + escaped(column.title) + " ";
   out += "|\n";
@@ -65,7 +65,7 @@ std::string render_markdown(const Document& document) {
   for (const std::string& finding : document.findings) out += paragraph(finding);
   for (const std::string& line : document.context) out += paragraph(line);
   for (const Table& table : document.tables) {
-    if (!table.rows.empty()) add_table(out, table);
+    if (!table.rows.empty()) add_markdown_table(out, table);
   }
   for (const std::string& note : document.notes) out += paragraph(note);
   out.pop_back();

@@ -26,7 +26,7 @@ void add_paragraph(std::string& out, std::string_view text) {
   out += '\n';
 }
 
-void add_table(std::string& out, const Table& table) {
+void add_text_table(std::string& out, const Table& table) {
   std::vector<std::string> titles;
   std::vector<std::size_t> widths;
   for (const Column& column : table.columns) {
@@ -66,7 +66,7 @@ std::string render_text(const Document& document) {
   for (const Table& table : document.tables) {
     if (table.rows.empty()) continue;
     start_section();
-    add_table(out, table);
+    add_text_table(out, table);
   }
   for (const auto* paragraphs : {&document.notes, &document.findings}) {
     if (!paragraphs->empty()) start_section();

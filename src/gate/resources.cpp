@@ -8,7 +8,7 @@
 namespace gridfit {
 namespace {
 
-std::string shown(const Row& row) {
+std::string shown_resources(const Row& row) {
   const double* const share = row.numbers.find("occupancy");
   return fmt::format("{}{:.0f} B scratch",
                      share == nullptr ? "" : fmt::format("{:.0f}% occupancy, ", 100 * *share),
@@ -40,8 +40,8 @@ void judge_resources(const RowPair& pair) {
     return pair.head->numbers.get(key) - pair.base->numbers.get(key);
   };
   Judgement& row = *pair.judgement;
-  row.base = shown(*pair.base);
-  row.head = shown(*pair.head);
+  row.base = shown_resources(*pair.base);
+  row.head = shown_resources(*pair.head);
   if (change("occupancy") < 0)
     row.reason = "lost occupancy, limited by " + pair.head->labels.get("limiter");
   if (change("scratch_bytes") > 0)

@@ -11,7 +11,7 @@ namespace {
 
 constexpr double most_repetitions_named = 100'000;
 
-std::string shown(const Row& row) {
+std::string shown_time(const Row& row) {
   return row.metrics.empty() ? format_time(row.typical()) : fmt::format("{:.6g}", row.typical());
 }
 
@@ -58,8 +58,8 @@ void judge_times(const std::vector<RowPair>& pairs, double alpha) {
   for (std::size_t i = 0; i < pairs.size(); ++i) {
     const auto& [base, head, row] = pairs[i];
     const Shift& shift = row->shift.emplace(shifts[i]);
-    row->base = shown(*base);
-    row->head = shown(*head);
+    row->base = shown_time(*base);
+    row->head = shown_time(*head);
     const bool could_fail = shift.least_p <= row_alpha;
     if (base->typical() == 0 || head->typical() == 0) {
       row->outcome = Outcome::undecided;

@@ -8,7 +8,7 @@ namespace {
 
 using Counted = ProfileEntry::Counted;
 
-DeviceKey mi300x() { return device_key("amd", "gfx942:sramecc+:xnack-", 304); }
+DeviceKey mi300x_key() { return device_key("amd", "gfx942:sramecc+:xnack-", 304); }
 
 Profile parse(const std::string& text) { return read_profile(ScratchFile(text).path()); }
 
@@ -16,7 +16,7 @@ TEST(Profile, FormatOneStillOpensWhole) {
   const std::string path = GRIDFIT_TEST_DATA "/formats/profile-1.json";
   const Profile profile = read_profile(path);
   ASSERT_EQ(profile.entries.size(), 4U);
-  const ProfileEntry scale = profile.entries_for(mi300x(), "scale").front();
+  const ProfileEntry scale = profile.entries_for(mi300x_key(), "scale").front();
   EXPECT_EQ(scale.counted, Counted::device);
   EXPECT_EQ(scale.max_items, 1048576U);
   EXPECT_EQ(scale.cap, Cap(2));
@@ -34,9 +34,9 @@ TEST(Profile, IsKeyedByPlatformArchitectureAndCus) {
 }
 
 TEST(Profile, MergingReplacesOnlyTheSizesThatOverlap) {
-  Profile profile{{{mi300x(), "k", Counted::host, 0, 1000, 1}, {mi300x(), "other"}}};
-  profile.merge({mi300x(), "k", Counted::host, 100, 200, 2});
-  const std::vector<ProfileEntry> entries = profile.entries_for(mi300x(), "k");
+  Profile profile{{{mi300x_key(), "k", Counted::host, 0, 1000, 1}, {mi300x_key(), "other"}}};
+  profile.merge({mi300x_key(), "k", Counted::host, 100, 200, 2});
+  const std::vector<ProfileEntry> entries = profile.entries_for(mi300x_key(), "k");
   ASSERT_EQ(entries.size(), 3U);
   EXPECT_EQ(entries[0].max_items, 99U);
   EXPECT_EQ(entries[1].cap, Cap(2));
@@ -48,7 +48,7 @@ TEST(Profile, ReadsFilesAsPeopleSaveThem) {
   const Profile profile = parse(
       "\xEF\xBB\xBF// tuned\r\n{\"gridfit_profile\": \"1\", \"entries\": [{\"platform\": \"AMD\", "
       "\"arch\": \"GFX942\", \"cus\": \"304\", \"kernel\": \"k\", \"cap\": \"None\"}]}\r\n");
-  EXPECT_EQ(profile.entries_for(mi300x(), "k").at(0).cap, Cap::none());
+  EXPECT_EQ(profile.entries_for(mi300x_key(), "k").at(0).cap, Cap::none());
 }
 
 TEST(Profile, DamageIsNamed) {

@@ -106,7 +106,7 @@ TEST(Strictness, AssumedWaveSizeGivesAWrongSum) {
 
 TEST(Strictness, MissingBarrierGivesAWrongSum) { EXPECT_NE(block_sum_on(0, 64, false), 255 * 128); }
 
-__global__ void __launch_bounds__(64) bounded() {}
+__global__ void __launch_bounds__(64) bounded_to_64() {}
 
 TEST(Strictness, IllegalLaunchesFailAsOnRocm) {
   const auto status = [](auto kernel, dim3 grid, dim3 block, std::size_t lds = 0) {
@@ -117,9 +117,9 @@ TEST(Strictness, IllegalLaunchesFailAsOnRocm) {
   EXPECT_EQ(status(barrier_for_some, 1 << 24, 256), hipErrorInvalidConfiguration);
   EXPECT_EQ(status(barrier_for_some, 1, 1025), hipErrorInvalidValue);
   EXPECT_EQ(status(barrier_for_some, 1, 64, 65537), hipErrorInvalidValue);
-  EXPECT_EQ(status(bounded, 1, 64), hipSuccess);
+  EXPECT_EQ(status(bounded_to_64, 1, 64), hipSuccess);
   SKIP_WITHOUT_LAUNCH_BOUNDS();
-  EXPECT_EQ(status(bounded, 1, 65), hipErrorLaunchFailure);
+  EXPECT_EQ(status(bounded_to_64, 1, 65), hipErrorLaunchFailure);
 }
 
 TEST(Strictness, CaptureForbidsAllocatingAndSynchronising) {
