@@ -66,6 +66,7 @@ if(GRIDFIT_PLATFORM STREQUAL "cpu")
   hip_tests(cpu-tests hip/devices_test.cpp hip/stride_test.cpp platform/strictness_test.cpp)
   run_on(wgp-mode cpu-tests mi300x,rx7900xt,gfx942:20,mi210)
   run_on(cu-mode cpu-tests mi300x,rx7900xt,gfx942:20,mi210 GPU_ENABLE_WGP_MODE=0)
+  add_subdirectory(platform)
 
   if(GRIDFIT_BUILD_TOOLS AND GRIDFIT_BUILD_BENCHMARKS)
     add_subdirectory(cli)

@@ -1,5 +1,7 @@
 #include "block.hpp"
 
+#include "fresh_memory.hpp"
+
 #include <boost/context/protected_fixedsize_stack.hpp>
 
 #include <algorithm>
@@ -7,25 +9,17 @@
 #include <cstring>
 #include <utility>
 
-GRIDFIT_CPU_BUILTIN dim3 threadIdx;
-GRIDFIT_CPU_BUILTIN dim3 blockIdx;
-GRIDFIT_CPU_BUILTIN dim3 blockDim;
-GRIDFIT_CPU_BUILTIN dim3 gridDim;
-GRIDFIT_CPU_BUILTIN int warpSize;
-
 namespace gridfit::cpu {
 namespace {
 
 namespace context = boost::context;
 
 constexpr std::size_t stack_bytes = std::size_t{128} << 10;
-// A NaN as a float or a double, and far from any count as an integer.
-constexpr std::uint64_t garbage = 0x7ff5a5a57fc5a5a5;
 
 /// Unwinds a thread whose block has failed, so that its fiber can be used again.
 struct Abandoned : std::exception {};
 
-GRIDFIT_CPU_BUILTIN BlockRunner* runner = nullptr;
+__thread BlockRunner* runner = nullptr;
 
 bool operator==(Place a, Place b) {
   return a.line == b.line && (a.file == b.file || std::strcmp(a.file, b.file) == 0);
@@ -41,9 +35,10 @@ BlockRunner::~BlockRunner() {
   for (Fiber& fiber : fibers_) context::protected_fixedsize_stack().deallocate(fiber.stack);
 }
 
-const std::string& BlockRunner::run(const Dispatch& dispatch) {
+const std::string& BlockRunner::run(const Dispatch& dispatch, GridBarrier* grid) {
   runner = this;
   dispatch_ = &dispatch;
+  grid_ = grid;
   threads_ = blockDim.x * blockDim.y * blockDim.z;
   started_ = 0;
   failure_.clear();
@@ -153,9 +148,27 @@ void BlockRunner::release_barrier() {
                " can never be released: " + std::to_string(arrived) + " of " +
                std::to_string(threads_) + " threads reach it";
   }
+  if (std::exchange(barrier_spans_grid_, false) && failure_.empty()) {
+    wait_for_grid(at_barrier_.front()->place);
+  }
   barriers_differ_ = false;
   ready_.swap(at_barrier_);
   if (seed_ % 2 == 1) std::reverse(ready_.begin(), ready_.end());
+}
+
+[[gnu::noinline]] void BlockRunner::wait_for_grid(Place place) {
+  if (grid_ == nullptr) {
+    failure_ = "the grid barrier at " + to_string(place) + " needs a cooperative launch";
+  } else if (const std::uint64_t arrived = grid_->arrive(); arrived < grid_->blocks()) {
+    failure_ = "the grid barrier at " + to_string(place) +
+               " can never be released: " + std::to_string(arrived) + " of " +
+               std::to_string(grid_->blocks()) + " blocks reach it";
+  }
+}
+
+void BlockRunner::grid_barrier(Place place) {
+  barrier_spans_grid_ = true;
+  barrier(place);
 }
 
 void BlockRunner::barrier(Place place) {
@@ -180,6 +193,7 @@ std::uint64_t BlockRunner::exchange(std::uint64_t value, int source, Place place
 }
 
 void* dynamic_lds() { return runner->dynamic_lds(); }
+void grid_barrier(Place place) { runner->grid_barrier(place); }
 
 // After a switch of stacks every return is mispredicted, so these two leave just one.
 [[gnu::flatten]] void barrier(Place place) { runner->barrier(place); }

@@ -1,8 +1,11 @@
 #pragma once
 
-#include <hip/hip_runtime.h>
+#include <hip/cpu/kernel_language.h>
+#include <hip/cpu/launch.h>
 #include <boost/context/detail/fcontext.hpp>
 #include <boost/context/stack_context.hpp>
+
+#include "grid_barrier.hpp"
 
 #include <array>
 #include <cstdint>
@@ -25,10 +28,11 @@ class BlockRunner {
   ~BlockRunner();
 
   /// Runs the block that blockIdx names. Returns why it failed, or nothing.
-  const std::string& run(const Dispatch& dispatch);
+  const std::string& run(const Dispatch& dispatch, GridBarrier* grid);
 
   // For the thread that is running:
   void barrier(Place place);
+  void grid_barrier(Place place);
   std::uint64_t exchange(std::uint64_t value, int source, Place place);
   void* dynamic_lds() { return lds_.data(); }
 
@@ -56,9 +60,11 @@ class BlockRunner {
   Fiber* next_ready();
   void release_shuffle(Fibers& wave);
   void release_barrier();
+  void wait_for_grid(Place place);
 
   std::uint64_t seed_;
   const Dispatch* dispatch_ = nullptr;
+  GridBarrier* grid_ = nullptr;  ///< Null unless the launch is cooperative.
   std::uint32_t threads_ = 0;
   std::uint32_t started_ = 0;
   std::string failure_;
@@ -72,6 +78,7 @@ class BlockRunner {
   std::size_t resumed_ = 0;
   Fibers at_barrier_;
   bool barriers_differ_ = false;
+  bool barrier_spans_grid_ = false;
   std::array<Fibers, 32> at_shuffle_;  ///< By wave.
   std::uint32_t shuffling_waves_ = 0;  ///< A bit each.
 };

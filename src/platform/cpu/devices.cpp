@@ -4,20 +4,21 @@
 #include <gridfit/core/error.hpp>
 
 #include "errors.hpp"
+#include "process.hpp"
 
 #include <unistd.h>
 
 #include <charconv>
 #include <cstdlib>
 #include <limits>
-#include <mutex>
 #include <set>
 #include <sstream>
 
 namespace gridfit::cpu {
-namespace {
 
-thread_local int current_device = 0;
+inline thread_local int current_device = 0;  // Inline, to be shared as process_wide is.
+
+namespace {
 
 std::uint64_t parse_number(std::string_view text, std::string_view origin) {
   std::uint64_t number = 0;
@@ -145,9 +146,7 @@ hipError_t hipDeviceEnablePeerAccess(int peer, unsigned) {
     return error;
   }
   if (can_access == 0) return fail(hipErrorInvalidDevice, "these devices are not peers");
-  static std::mutex mutex;
-  static std::set<std::pair<int, int>> enabled;
-  const std::lock_guard lock(mutex);
-  if (enabled.emplace(current_device, peer).second) return hipSuccess;
+  using Links = std::set<std::pair<int, int>>;
+  if (Locked<Links>()->emplace(current_device, peer).second) return hipSuccess;
   return fail(hipErrorPeerAccessAlreadyEnabled, "peer access is already enabled");
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <hip/hip_runtime.h>
+#include <hip/cpu/host_api.h>
 
 #include <cstdint>
 #include <string>

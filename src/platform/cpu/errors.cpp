@@ -1,6 +1,7 @@
 #include "errors.hpp"
 
-#include <mutex>
+#include "process.hpp"
+
 #include <set>
 #include <utility>
 
@@ -10,15 +11,11 @@ thread_local hipError_t last_error = hipSuccess;
 thread_local hipError_t explained_error = hipSuccess;
 thread_local const char* explanation = "";
 
-/// HIP's error strings stay valid for ever.
-const char* intern(const std::string& text) {
-  static std::mutex mutex;
-  static auto* const texts = new std::set<std::string>;
-  const std::lock_guard lock(mutex);
-  return texts->insert(text).first->c_str();
-}
-
 }  // namespace
+
+const char* gridfit::cpu::intern(const std::string& text) {
+  return Locked<std::set<std::string>>()->insert(text).first->c_str();
+}
 
 hipError_t gridfit::cpu::fail(hipError_t error, const std::string& why) {
   explanation = intern(why);
@@ -29,5 +26,6 @@ hipError_t hipGetLastError() { return std::exchange(last_error, hipSuccess); }
 
 const char* hipGetErrorString(hipError_t error) {
   if (error == hipSuccess) return "no error";
-  return error == explained_error ? explanation : intern("HIP error " + std::to_string(error));
+  return error == explained_error ? explanation
+                                  : gridfit::cpu::intern("HIP error " + std::to_string(error));
 }

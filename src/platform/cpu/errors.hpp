@@ -1,6 +1,6 @@
 #pragma once
 
-#include <hip/hip_runtime.h>
+#include <hip/cpu/host_api.h>
 
 #include <string>
 
@@ -8,5 +8,8 @@ namespace gridfit::cpu {
 
 /// Records `error` for hipGetLastError, and `why` for hipGetErrorString. Returns `error`.
 hipError_t fail(hipError_t error, const std::string& why);
+
+/// A copy that stays valid for ever, as HIP's strings do.
+const char* intern(const std::string& text);
 
 }  // namespace gridfit::cpu

@@ -19,7 +19,7 @@ namespace {
 hipError_t find_uncaptured(Queues& queues, hipStream_t stream, Queue*& queue) {
   if (const hipError_t error = queues.find(stream, queue)) return error;
   if (!queue->capture) return hipSuccess;
-  return queues.refuse_during_capture("on the cpu platform, using an event");
+  return queues.refuse_during_capture("on the cpu platform, using an event", queue);
 }
 
 }  // namespace

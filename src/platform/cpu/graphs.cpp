@@ -1,6 +1,8 @@
 #include "errors.hpp"
 #include "queues.hpp"
 
+#include <utility>
+
 using namespace gridfit::cpu;
 
 struct ihipGraph {
@@ -11,7 +13,7 @@ struct hipGraphExec {
   std::vector<Action> actions;
 };
 
-hipError_t hipStreamBeginCapture(hipStream_t stream, hipStreamCaptureMode) {
+hipError_t hipStreamBeginCapture(hipStream_t stream, hipStreamCaptureMode mode) {
   Queues queues;
   Queue* queue = nullptr;
   if (const hipError_t error = queues.find(stream, queue)) return error;
@@ -19,7 +21,7 @@ hipError_t hipStreamBeginCapture(hipStream_t stream, hipStreamCaptureMode) {
     return fail(hipErrorStreamCaptureUnsupported, "the null stream cannot be captured");
   }
   if (queue->capture) return fail(hipErrorIllegalState, "the stream is already being captured");
-  queue->capture = Capture{};
+  queue->capture = Capture{mode};
   return hipSuccess;
 }
 
@@ -46,6 +48,11 @@ hipError_t hipStreamIsCapturing(hipStream_t stream, hipStreamCaptureStatus* stat
     *status = queue->capture->invalidated ? hipStreamCaptureStatusInvalidated
                                           : hipStreamCaptureStatusActive;
   }
+  return hipSuccess;
+}
+
+hipError_t hipThreadExchangeStreamCaptureMode(hipStreamCaptureMode* mode) {
+  std::swap(*mode, thread_capture_mode);
   return hipSuccess;
 }
 

@@ -1,7 +1,10 @@
 #include "grid.hpp"
 
 #include "block.hpp"
+#include "builtins.hpp"
 #include "devices.hpp"
+#include "observers.hpp"
+#include "process.hpp"
 
 #include <sched.h>
 
@@ -12,6 +15,7 @@
 #include <numeric>
 #include <random>
 #include <thread>
+#include <utility>
 
 namespace gridfit::cpu {
 namespace {
@@ -46,39 +50,91 @@ class Job {
 
   std::uint64_t blocks() const { return blocks_; }
 
+  /// Runs blocks until none is left.
   void help(BlockRunner& runner) {
-    const dim3 grid = gridDim = dispatch_.grid;
-    blockDim = dispatch_.block;
-    warpSize = wave_size_;
+    enter();
     for (std::uint64_t first = 0; (first = next_.fetch_add(batch_)) < blocks_;) {
       for (std::uint64_t i = first; i < std::min(first + batch_, blocks_); ++i) {
-        const std::uint64_t block = order_[i];
-        blockIdx = dim3(static_cast<std::uint32_t>(block % grid.x),
-                        static_cast<std::uint32_t>(block / grid.x % grid.y),
-                        static_cast<std::uint32_t>(block / grid.x / grid.y));
-        if (const std::string& failure = runner.run(dispatch_); !failure.empty()) {
-          if (!failed_.exchange(true)) failure_ = "block " + std::to_string(block) + ": " + failure;
-          next_ = blocks_;
-          return;
-        }
+        if (!run_block(runner, order_[i], nullptr)) return;
       }
     }
+    leave();
   }
 
-  void rethrow_failure() const {
+  /// Runs all blocks at once. Each has a thread, since that is where __shared__ variables live.
+  void run_cooperatively() {
+    GridBarrier barrier(blocks_);
+    std::vector<std::thread> threads;
+    for (std::uint64_t i = 0; i < blocks_; ++i) {
+      try {
+        threads.emplace_back([this, &barrier, block = order_[i]] {
+          BlockRunner runner(machine().seed);
+          enter();
+          run_block(runner, block, &barrier);
+          leave();
+          barrier.finish();
+        });
+      } catch (const std::system_error&) {
+        abandon(order_[i], "the host has no thread for it: name fewer CUs in GRIDFIT_CPU_DEVICES");
+        barrier.finish();
+      }
+    }
+    for (std::thread& thread : threads) thread.join();
+  }
+
+  void report() const {
     if (failed_) throw KernelFailure(failure_);
+    notify_observers(dispatch_.kernel, dispatch_.grid, read_grid_width_);
   }
 
  private:
+  void enter() const {
+    gridDim = dispatch_.grid;
+    blockDim = dispatch_.block;
+    warpSize = wave_size_;
+    take_grid_width_read();
+  }
+
+  void leave() {
+    if (take_grid_width_read()) read_grid_width_ = true;
+  }
+
+  bool run_block(BlockRunner& runner, std::uint64_t block, GridBarrier* barrier) {
+    const dim3 grid = dispatch_.grid;
+    blockIdx = dim3(static_cast<std::uint32_t>(block % grid.x),
+                    static_cast<std::uint32_t>(block / grid.x % grid.y),
+                    static_cast<std::uint32_t>(block / grid.x / grid.y));
+    const std::string& failure = runner.run(dispatch_, barrier);
+    if (!failure.empty()) abandon(block, failure);
+    return failure.empty();
+  }
+
+  void abandon(std::uint64_t block, const std::string& why) {
+    if (!failed_.exchange(true)) failure_ = "block " + std::to_string(block) + ": " + why;
+    next_ = blocks_;
+  }
+
   const Dispatch& dispatch_;
   int wave_size_;
   std::uint64_t blocks_;
   std::uint64_t batch_;
   Order order_;
   std::atomic<std::uint64_t> next_{0};
+  std::atomic<bool> read_grid_width_{false};
   std::atomic<bool> failed_{false};
   std::string failure_;
 };
+
+/// A fiber may not move between threads, because code caches the address of thread_local data.
+BlockRunner& this_threads_runner() {
+  // Static destructors run after the main thread's own, and then get a runner that is never freed.
+  thread_local BlockRunner* own = nullptr;
+  thread_local const struct Reaper {
+    ~Reaper() { delete std::exchange(own, nullptr); }
+  } reaper;
+  if (own == nullptr) own = new BlockRunner(machine().seed);
+  return *own;
+}
 
 /// A thread for each core but one. The thread that waits for a job is the last.
 class Workers {
@@ -89,15 +145,22 @@ class Workers {
     for (int i = 1; i < count; ++i) std::thread([this] { serve(); }).detach();
   }
 
+  /// A forked child has none of its parent's threads, so it starts its own.
+  static Workers& of_this_process() {
+    static Workers* workers = nullptr;
+    static unsigned forks = 0;
+    const unsigned forks_now = process_wide<Locks>().forks;
+    if (std::exchange(forks, forks_now) != forks_now || workers == nullptr) workers = new Workers;
+    return *workers;
+  }
+
   void run(Job& job) {
     std::unique_lock lock(mutex_);
     job_ = &job;
     ++jobs_posted_;
     lock.unlock();
     if (job.blocks() > 1) posted_.notify_all();
-    // A fiber may not move between threads, because code caches the address of thread_local data.
-    thread_local BlockRunner runner(machine().seed);
-    job.help(runner);
+    job.help(this_threads_runner());
     lock.lock();
     job_ = nullptr;
     left_.wait(lock, [this] { return helping_ == 0; });
@@ -131,10 +194,13 @@ class Workers {
 }  // namespace
 
 void run_grid(const Dispatch& dispatch, int wave_size) {
-  static auto* const workers = new Workers;
   Job job(dispatch, wave_size);
-  workers->run(job);
-  job.rethrow_failure();
+  if (dispatch.cooperative) {
+    job.run_cooperatively();
+  } else {
+    Workers::of_this_process().run(job);
+  }
+  job.report();
 }
 
 }  // namespace gridfit::cpu

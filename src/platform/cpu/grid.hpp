@@ -1,6 +1,6 @@
 #pragma once
 
-#include <hip/hip_runtime.h>
+#include <hip/cpu/launch.h>
 
 #include <stdexcept>
 

@@ -1,7 +1,14 @@
+#include <hip/cpu/kernel_language.h>
+#include <gridfit/core/device.hpp>
+#include <gridfit/core/occupancy.hpp>
+
 #include "devices.hpp"
 #include "errors.hpp"
 #include "grid.hpp"
 #include "queues.hpp"
+#include "symbols.hpp"
+
+#include <algorithm>
 
 namespace gridfit::cpu {
 namespace {
@@ -19,6 +26,44 @@ int launch_bound(const void* kernel) {
   while (nops < largest_block * GRIDFIT_CPU_NOPS_PER_THREAD && entry[-1 - nops] == nop) ++nops;
   const int bound = nops / GRIDFIT_CPU_NOPS_PER_THREAD;
   return bound == 0 ? largest_block : bound;
+}
+
+const Architecture& architecture_of(const hipDeviceProp_t& device) {
+  return *find_architecture(architecture_name(device.gcnArchName));
+}
+
+/// Registers and static LDS are unknown here, and count as none.
+Resources resources_of(const hipDeviceProp_t& device, std::uint32_t block, std::size_t lds) {
+  Resources resources;
+  resources.block = block;
+  resources.lds = static_cast<std::uint32_t>(std::min(lds, device.sharedMemPerBlock + 1));
+  resources.cu_mode = cus_per_multiprocessor(architecture_of(device).name) == 1;
+  return resources;
+}
+
+hipError_t validate_cooperative(const Dispatch& dispatch, const hipDeviceProp_t& device) {
+  // Each block takes a host thread, and each of its threads two of Linux's 65,530 memory mappings.
+  constexpr std::uint64_t most_blocks = 1024;
+  constexpr std::uint64_t most_threads = 24576;
+  const std::uint32_t block = dispatch.block.x * dispatch.block.y * dispatch.block.z;
+  const std::uint64_t blocks = std::uint64_t{dispatch.grid.x} * dispatch.grid.y * dispatch.grid.z;
+  const Architecture& arch = architecture_of(device);
+  const Resources resources = resources_of(device, block, dispatch.lds);
+  const std::uint64_t resident = std::uint64_t{std::min(occupancy(arch, resources).blocks_per_unit,
+                                                        hip_blocks_per_unit(arch, resources))} *
+                                 device.multiProcessorCount;
+  if (blocks > resident) {
+    return fail(hipErrorCooperativeLaunchTooLarge, "the cooperative grid has " + to_string(blocks) +
+                                                       " blocks, and only " + to_string(resident) +
+                                                       " can be resident");
+  }
+  if (blocks > most_blocks || blocks * block > most_threads) {
+    return fail(hipErrorOutOfMemory,
+                "the cpu platform runs cooperative grids of at most " + to_string(most_blocks) +
+                    " blocks and " + to_string(most_threads) +
+                    " threads: stand in for a small device, as with GRIDFIT_CPU_DEVICES=gfx942:4");
+  }
+  return hipSuccess;
 }
 
 /// The checks of ROCm 6.4, with its error codes.
@@ -47,7 +92,7 @@ hipError_t validate(const Dispatch& dispatch, const hipDeviceProp_t& device) {
     return fail(hipErrorInvalidValue,
                 "dynamic LDS is above " + to_string(device.sharedMemPerBlock) + " bytes");
   }
-  return hipSuccess;
+  return dispatch.cooperative ? validate_cooperative(dispatch, device) : hipSuccess;
 }
 
 }  // namespace
@@ -86,5 +131,25 @@ hipError_t hipFuncGetAttribute(int* value, hipFunction_attribute attribute,
   return hipSuccess;
 }
 
-const char* hipKernelNameRef(hipFunction_t) { return nullptr; }
-const char* hipKernelNameRefByPtr(const void*, hipStream_t) { return nullptr; }
+const char* hipKernelNameRef(hipFunction_t function) { return gridfit::cpu::symbol_at(function); }
+const char* hipKernelNameRefByPtr(const void* kernel, hipStream_t) {
+  return gridfit::cpu::symbol_at(kernel);
+}
+
+hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void*, int block,
+                                                        std::size_t lds) {
+  using namespace gridfit::cpu;
+  int current = 0;
+  if (const hipError_t error = current_ordinal(current)) return error;
+  if (block <= 0) return fail(hipErrorInvalidValue, "the block is empty");
+  const hipDeviceProp_t& device = machine().devices[current];
+  *blocks = block > largest_block ? 0
+                                  : static_cast<int>(gridfit::hip_blocks_per_unit(
+                                        architecture_of(device), resources_of(device, block, lds)));
+  return hipSuccess;
+}
+
+hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, hipFunction_t function,
+                                                              int block, std::size_t lds) {
+  return hipOccupancyMaxActiveBlocksPerMultiprocessor(blocks, function, block, lds);
+}

@@ -1,24 +1,19 @@
 #include "devices.hpp"
 #include "errors.hpp"
+#include "fresh_memory.hpp"
+#include "process.hpp"
 #include "queues.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
 
 namespace gridfit::cpu {
-namespace {
-
-constexpr std::size_t alignment = 256;
-// New memory holds garbage on a GPU. Large arrays are left untouched past this, to cost no RAM.
-constexpr std::size_t poisoned_bytes = 1 << 20;
-constexpr int poison = 0xa5;
 
 /// Guarded by the lock that a Queues holds.
 struct Allocations {
   struct Block {
     std::size_t bytes;
-    void* memory;
+    std::shared_ptr<char> memory;  ///< Null where the program registered its own.
   };
 
   std::map<const char*, Block, std::greater<>> blocks;
@@ -33,10 +28,9 @@ struct Allocations {
   }
 };
 
-Allocations& allocations() {
-  static auto* const all = new Allocations;
-  return *all;
-}
+namespace {
+
+Allocations& allocations() { return process_wide<Allocations>(); }
 
 hipError_t allocate(void** pointer, std::size_t bytes) {
   Queues queues;
@@ -46,32 +40,28 @@ hipError_t allocate(void** pointer, std::size_t bytes) {
   if (const hipError_t error = queues.refuse_during_capture("allocating")) return error;
   if (bytes == 0) return hipSuccess;
   Allocations& all = allocations();
-  // Large arrays that all start at one offset in a page would fight over the same cache sets.
-  const std::size_t stagger = bytes > poisoned_bytes ? all.blocks.size() * 5 % 16 * alignment : 0;
-  void* memory = nullptr;
-  if (bytes > machine().memory - all.total ||
-      posix_memalign(&memory, alignment, stagger + bytes) != 0) {
-    return fail(hipErrorOutOfMemory, "out of memory");
-  }
-  *pointer = static_cast<char*>(memory) + stagger;
-  std::memset(*pointer, poison, std::min(bytes, poisoned_bytes));
-  all.blocks[static_cast<char*>(*pointer)] = {bytes, memory};
+  const auto memory = bytes > machine().memory - all.total ? nullptr : fresh_memory(bytes);
+  if (!memory) return fail(hipErrorOutOfMemory, "out of memory");
+  *pointer = memory.get();
+  all.blocks[memory.get()] = {bytes, memory};
   all.total += bytes;
   return hipSuccess;
 }
 
-hipError_t release(void* pointer) {
+hipError_t release(void* pointer, bool registered) {
   if (pointer == nullptr) return hipSuccess;
   Queues queues;
-  if (const hipError_t error = queues.refuse_during_capture("freeing")) return error;
+  if (const hipError_t error = queues.refuse_during_any_capture("freeing")) return error;
   const auto found = allocations().blocks.find(static_cast<char*>(pointer));
-  if (found == allocations().blocks.end()) return fail(hipErrorInvalidValue, "not an allocation");
+  if (found == allocations().blocks.end() || registered != !found->second.memory) {
+    return registered ? fail(hipErrorHostMemoryNotRegistered, "the memory is not registered")
+                      : fail(hipErrorInvalidValue, "not an allocation");
+  }
   hipError_t status = hipSuccess;
   for (std::size_t device = 0; device < machine().devices.size(); ++device) {
     if (const hipError_t error = queues.wait_for_device(static_cast<int>(device))) status = error;
   }
-  allocations().total -= found->second.bytes;
-  std::free(found->second.memory);
+  if (!registered) allocations().total -= found->second.bytes;
   allocations().blocks.erase(found);
   return status;
 }
@@ -84,11 +74,11 @@ hipError_t check_range(const void* address, std::size_t bytes) {
 }
 
 hipError_t submit_copy(Queues& queues, void* to, const void* from, std::size_t bytes,
-                       hipStream_t stream, bool returns_early) {
+                       hipStream_t stream, bool may_stage) {
   if (bytes == 0) return hipSuccess;
   if (const hipError_t error = check_range(to, bytes)) return error;
   if (const hipError_t error = check_range(from, bytes)) return error;
-  if (!returns_early || allocations().room_at(from)) {
+  if (!may_stage || allocations().room_at(from)) {
     return queues.submit(stream, {[=] { std::memmove(to, from, bytes); }, {}});
   }
   // Pageable memory is staged before the call returns, so the caller may reuse it.
@@ -110,8 +100,21 @@ hipError_t hipHostMalloc(void** pointer, std::size_t bytes, unsigned) {
   return allocate(pointer, bytes);
 }
 
-hipError_t hipFree(void* pointer) { return release(pointer); }
-hipError_t hipHostFree(void* pointer) { return release(pointer); }
+hipError_t hipFree(void* pointer) { return release(pointer, false); }
+hipError_t hipHostFree(void* pointer) { return release(pointer, false); }
+
+hipError_t hipHostRegister(void* pointer, std::size_t bytes, unsigned) {
+  Queues queues;
+  if (const hipError_t error = queues.refuse_during_capture("registering memory")) return error;
+  if (pointer == nullptr || bytes == 0) return fail(hipErrorInvalidValue, "the range is empty");
+  if (allocations().room_at(pointer)) {
+    return fail(hipErrorHostMemoryAlreadyRegistered, "the memory is already registered");
+  }
+  allocations().blocks[static_cast<char*>(pointer)] = {bytes, nullptr};
+  return hipSuccess;
+}
+
+hipError_t hipHostUnregister(void* pointer) { return release(pointer, true); }
 
 hipError_t hipMemcpy(void* to, const void* from, std::size_t bytes, hipMemcpyKind) {
   Queues queues;
@@ -120,10 +123,11 @@ hipError_t hipMemcpy(void* to, const void* from, std::size_t bytes, hipMemcpyKin
   return queues.wait_for_stream(nullptr);
 }
 
-hipError_t hipMemcpyAsync(void* to, const void* from, std::size_t bytes, hipMemcpyKind,
+hipError_t hipMemcpyAsync(void* to, const void* from, std::size_t bytes, hipMemcpyKind kind,
                           hipStream_t stream) {
   Queues queues;
-  return submit_copy(queues, to, from, bytes, stream, true);
+  const bool from_device = kind == hipMemcpyDeviceToHost || kind == hipMemcpyDeviceToDevice;
+  return submit_copy(queues, to, from, bytes, stream, !from_device);
 }
 
 /// As on a GPU, this does not make the host wait.

@@ -2,9 +2,12 @@
 
 #include "devices.hpp"
 #include "errors.hpp"
-#include "grid.hpp"
+#include "process.hpp"
 
 #include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <utility>
 
 namespace gridfit::cpu {
 namespace {
@@ -14,28 +17,51 @@ constexpr std::size_t deepest_queue = 2048;
 
 hipStream_t handle_of(Queue* queue) { return reinterpret_cast<hipStream_t>(queue); }
 
+bool restricts_this_thread(const Capture& capture) {
+  if (thread_capture_mode == hipStreamCaptureModeRelaxed) return false;
+  if (capture.thread == std::this_thread::get_id())
+    return capture.mode != hipStreamCaptureModeRelaxed;
+  return capture.mode == hipStreamCaptureModeGlobal &&
+         thread_capture_mode == hipStreamCaptureModeGlobal;
+}
+
+template <class Forbids>
+hipError_t invalidate_captures(const std::vector<std::shared_ptr<Queue>>& queues,
+                               const char* action, Forbids forbids) {
+  bool forbidden = false;
+  for (const auto& queue : queues) {
+    if (queue->capture && forbids(*queue)) forbidden = queue->capture->invalidated = true;
+  }
+  if (!forbidden) return hipSuccess;
+  return fail(hipErrorStreamCaptureUnsupported,
+              std::string(action) + " is not allowed during stream capture");
+}
+
 }  // namespace
 
 struct Queues::State {
-  static State& instance() {
-    static auto* const state = new State;
-    return *state;
-  }
-
   Queue& add(int device) {
     Queue& queue = *all.emplace_back(std::make_shared<Queue>());
     queue.device = device;
     return queue;
   }
 
-  std::mutex mutex;
+  Locks& locks = process_wide<Locks>();
   std::vector<std::shared_ptr<Queue>> all;  // A destroyed stream stays until its work is done.
   std::map<hipStream_t, Queue*> by_handle;
   std::map<int, Queue*> null_streams;
   std::string kernel_failure;
 };
 
-Queues::Queues() : state_(State::instance()), lock_(state_.mutex) {}
+Queues::Queues() : state_(process_wide<State>()), lock_(state_.locks.queues) {
+  while (state_.locks.running_a_task != std::thread::id()) {
+    if (state_.locks.running_a_task == std::this_thread::get_id()) {
+      std::fputs("gridfit: a kernel or a stream's host function may not call HIP\n", stderr);
+      std::abort();
+    }
+    state_.locks.task_done.wait(lock_);
+  }
+}
 
 hipError_t Queues::create(hipStream_t& stream, unsigned flags, std::vector<std::uint32_t> cu_mask) {
   int device = 0;
@@ -106,14 +132,26 @@ void Queues::run_until(const Mark& mark) {
   Queue& queue = *mark.queue;
   while (queue.finished < mark.tasks) {
     for (const Mark& earlier : queue.pending.front().after) run_until(earlier);
-    try {
-      if (const Action& action = queue.pending.front().action) action();
-    } catch (const KernelFailure& failure) {
-      if (state_.kernel_failure.empty()) state_.kernel_failure = failure.what();
-    }
+    const Action action = std::move(queue.pending.front().action);
     queue.pending.pop_front();
     ++queue.finished;
+    if (action) run(action);
   }
+}
+
+void Queues::run(const Action& action) {
+  state_.locks.running_a_task = std::this_thread::get_id();
+  lock_.unlock();
+  std::string failure;
+  try {
+    action();
+  } catch (const std::exception& error) {
+    failure = error.what();
+  }
+  lock_.lock();
+  state_.locks.running_a_task = {};
+  state_.locks.task_done.notify_all();
+  if (state_.kernel_failure.empty()) state_.kernel_failure = failure;
 }
 
 hipError_t Queues::wait_for(const Mark& mark) {
@@ -123,30 +161,30 @@ hipError_t Queues::wait_for(const Mark& mark) {
 }
 
 hipError_t Queues::wait_for_stream(hipStream_t stream) {
-  if (const hipError_t error = refuse_during_capture("synchronising")) return error;
   Queue* queue = nullptr;
   if (const hipError_t error = find(stream, queue)) return error;
+  if (const hipError_t error = refuse_during_capture("synchronising", queue)) return error;
   // The empty task makes the null stream wait for the streams that it is ordered with.
   if (const hipError_t error = submit(stream, {})) return error;
   return wait_for(queue->end());
 }
 
 hipError_t Queues::wait_for_device(int device) {
-  if (const hipError_t error = refuse_during_capture("synchronising")) return error;
+  if (const hipError_t error = refuse_during_any_capture("synchronising")) return error;
   for (const auto& queue : state_.all) {
     if (queue->device == device) run_until(queue->end());
   }
   return wait_for({});
 }
 
-hipError_t Queues::refuse_during_capture(const char* action) {
-  bool capturing = false;
-  for (const auto& queue : state_.all) {
-    if (queue->capture) capturing = queue->capture->invalidated = true;
-  }
-  if (!capturing) return hipSuccess;
-  return fail(hipErrorStreamCaptureUnsupported,
-              std::string(action) + " is not allowed during stream capture");
+hipError_t Queues::refuse_during_capture(const char* action, const Queue* queue) {
+  return invalidate_captures(state_.all, action, [queue](const Queue& captured) {
+    return &captured == queue || restricts_this_thread(*captured.capture);
+  });
+}
+
+hipError_t Queues::refuse_during_any_capture(const char* action) {
+  return invalidate_captures(state_.all, action, [](const Queue&) { return true; });
 }
 
 }  // namespace gridfit::cpu

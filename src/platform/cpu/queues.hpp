@@ -3,7 +3,7 @@
 // Work is queued, and runs only when something waits for it. So a program that forgets to
 // synchronise sees stale data every time, not just on a bad day.
 
-#include <hip/hip_runtime.h>
+#include <hip/cpu/host_api.h>
 
 #include <cstdint>
 #include <deque>
@@ -13,6 +13,7 @@
 #include <mutex>
 #include <optional>
 #include <string>
+#include <thread>
 #include <vector>
 
 namespace gridfit::cpu {
@@ -33,6 +34,8 @@ struct Task {
 };
 
 struct Capture {
+  hipStreamCaptureMode mode;
+  std::thread::id thread = std::this_thread::get_id();
   std::vector<Action> actions;
   bool invalidated = false;
 };
@@ -49,7 +52,10 @@ struct Queue : std::enable_shared_from_this<Queue> {
   std::optional<Capture> capture;
 };
 
-/// Every stream of the process. An instance holds the runtime's one lock.
+/// As hipThreadExchangeStreamCaptureMode set it.
+inline thread_local hipStreamCaptureMode thread_capture_mode = hipStreamCaptureModeGlobal;
+
+/// Every stream of the process. An instance holds their lock.
 class Queues {
  public:
   Queues();
@@ -65,16 +71,20 @@ class Queues {
   hipError_t wait_for_stream(hipStream_t stream);
   hipError_t wait_for_device(int device);
 
-  /// For calls that allocate or synchronise: during a capture they fail and invalidate it.
-  hipError_t refuse_during_capture(const char* action);
+  /// For calls that allocate or synchronise: they fail, and invalidate the capture, if `queue` is
+  /// being captured, or another that the capture modes do not let this thread ignore.
+  hipError_t refuse_during_capture(const char* action, const Queue* queue = nullptr);
+  /// The same for calls that wait for every stream, which no mode allows.
+  hipError_t refuse_during_any_capture(const char* action);
 
  private:
   struct State;
 
   void run_until(const Mark& mark);
+  void run(const Action& action);
 
   State& state_;
-  std::lock_guard<std::mutex> lock_;
+  std::unique_lock<std::mutex> lock_;
 };
 
 }  // namespace gridfit::cpu

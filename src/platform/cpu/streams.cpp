@@ -47,11 +47,16 @@ hipError_t hipStreamSynchronize(hipStream_t stream) { return Queues().wait_for_s
 hipError_t hipStreamQuery(hipStream_t stream) {
   Queues queues;
   Queue* queue = nullptr;
-  if (const hipError_t error = queues.refuse_during_capture("querying a stream")) return error;
   if (const hipError_t error = queues.find(stream, queue)) return error;
+  if (const hipError_t error = queues.refuse_during_capture("querying", queue)) return error;
   if (queue->pending.empty()) return hipSuccess;
   const hipError_t error = queues.wait_for({queue->shared_from_this(), queue->finished + 1});
   return error != hipSuccess ? error : hipErrorNotReady;
+}
+
+hipError_t hipLaunchHostFunc(hipStream_t stream, hipHostFn_t function, void* data) {
+  if (function == nullptr) return fail(hipErrorInvalidValue, "the host function is null");
+  return Queues().submit(stream, {[=] { function(data); }, {}});
 }
 
 hipError_t hipDeviceSynchronize() {

@@ -14,7 +14,10 @@ enum [[nodiscard]] hipError_t : int {
   hipErrorIllegalState = 401,
   hipErrorNotReady = 600,
   hipErrorPeerAccessAlreadyEnabled = 704,
+  hipErrorHostMemoryAlreadyRegistered = 712,
+  hipErrorHostMemoryNotRegistered = 713,
   hipErrorLaunchFailure = 719,
+  hipErrorCooperativeLaunchTooLarge = 720,
   hipErrorStreamCaptureUnsupported = 900,
   hipErrorStreamCaptureInvalidated = 901,
 };
@@ -79,12 +82,17 @@ inline constexpr unsigned hipHostMallocDefault = 0;
 inline constexpr unsigned hipHostMallocPortable = 1;
 inline constexpr unsigned hipHostMallocMapped = 2;
 inline constexpr unsigned hipHostMallocCoherent = 0x40000000;
+inline constexpr unsigned hipHostRegisterDefault = 0;
+inline constexpr unsigned hipHostRegisterPortable = 1;
+inline constexpr unsigned hipHostRegisterMapped = 2;
 
 hipError_t hipMalloc(void** pointer, std::size_t bytes);
 hipError_t hipMallocManaged(void** pointer, std::size_t bytes);
 hipError_t hipHostMalloc(void** pointer, std::size_t bytes, unsigned flags = hipHostMallocDefault);
 hipError_t hipFree(void* pointer);
 hipError_t hipHostFree(void* pointer);
+hipError_t hipHostRegister(void* pointer, std::size_t bytes, unsigned flags);
+hipError_t hipHostUnregister(void* pointer);
 hipError_t hipMemcpy(void* to, const void* from, std::size_t bytes, hipMemcpyKind kind);
 hipError_t hipMemcpyAsync(void* to, const void* from, std::size_t bytes, hipMemcpyKind kind,
                           hipStream_t stream = nullptr);
@@ -121,6 +129,9 @@ hipError_t hipStreamSynchronize(hipStream_t stream);
 hipError_t hipStreamQuery(hipStream_t stream);
 hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned flags = 0);
 
+using hipHostFn_t = void (*)(void* data);
+hipError_t hipLaunchHostFunc(hipStream_t stream, hipHostFn_t function, void* data);
+
 hipError_t hipEventCreate(hipEvent_t* event);
 hipError_t hipEventCreateWithFlags(hipEvent_t* event, unsigned flags);
 hipError_t hipEventDestroy(hipEvent_t event);
@@ -130,7 +141,11 @@ hipError_t hipEventElapsedTime(float* milliseconds, hipEvent_t start, hipEvent_t
 
 // Graphs, captured from one stream
 
-enum hipStreamCaptureMode : int { hipStreamCaptureModeGlobal };
+enum hipStreamCaptureMode : int {
+  hipStreamCaptureModeGlobal,
+  hipStreamCaptureModeThreadLocal,
+  hipStreamCaptureModeRelaxed,
+};
 enum hipStreamCaptureStatus : int {
   hipStreamCaptureStatusNone,
   hipStreamCaptureStatusActive,
@@ -140,13 +155,14 @@ enum hipStreamCaptureStatus : int {
 hipError_t hipStreamBeginCapture(hipStream_t stream, hipStreamCaptureMode mode);
 hipError_t hipStreamEndCapture(hipStream_t stream, hipGraph_t* graph);
 hipError_t hipStreamIsCapturing(hipStream_t stream, hipStreamCaptureStatus* status);
+hipError_t hipThreadExchangeStreamCaptureMode(hipStreamCaptureMode* mode);
 hipError_t hipGraphInstantiate(hipGraphExec_t* executable, hipGraph_t graph,
                                hipGraphNode_t* error_node, char* log, std::size_t log_size);
 hipError_t hipGraphLaunch(hipGraphExec_t executable, hipStream_t stream);
 hipError_t hipGraphExecDestroy(hipGraphExec_t executable);
 hipError_t hipGraphDestroy(hipGraph_t graph);
 
-// Kernels. This platform knows their launch bounds, and neither their names nor their registers.
+// Kernels. This platform knows their names and launch bounds, but not their registers.
 
 struct hipFuncAttributes {
   int maxThreadsPerBlock;
@@ -165,3 +181,15 @@ hipError_t hipGetFuncBySymbol(hipFunction_t* function, const void* kernel);
 hipError_t hipFuncGetAttribute(int* value, hipFunction_attribute attribute, hipFunction_t function);
 const char* hipKernelNameRef(hipFunction_t function);
 const char* hipKernelNameRefByPtr(const void* kernel, hipStream_t stream);
+
+hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel, int block,
+                                                        std::size_t lds);
+hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, hipFunction_t function,
+                                                              int block, std::size_t lds);
+
+template <class Kernel>
+hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, Kernel kernel, int block,
+                                                        std::size_t lds) {
+  return hipOccupancyMaxActiveBlocksPerMultiprocessor(blocks, reinterpret_cast<const void*>(kernel),
+                                                      block, lds);
+}

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <hip/cpu/host_api.h>
+#include <hip/cpu/builtins.h>
 
 #include <math.h>
 
@@ -30,13 +30,6 @@
 #define GRIDFIT_CPU_IGNORES_LAUNCH_BOUNDS
 #endif
 
-#define GRIDFIT_CPU_BUILTIN __attribute__((tls_model("initial-exec"))) __thread
-extern GRIDFIT_CPU_BUILTIN dim3 threadIdx;
-extern GRIDFIT_CPU_BUILTIN dim3 blockIdx;
-extern GRIDFIT_CPU_BUILTIN dim3 blockDim;
-extern GRIDFIT_CPU_BUILTIN dim3 gridDim;
-extern GRIDFIT_CPU_BUILTIN int warpSize;
-
 namespace gridfit::cpu {
 
 /// Where in the source a thread waits. Threads meet only if they wait at the same place.
@@ -51,6 +44,7 @@ struct Place {
 
 void* dynamic_lds();
 void barrier(Place place);
+void grid_barrier(Place place);
 
 /// Offers `value` to the wave and returns that of lane `source`, or garbage if it took no part.
 std::uint64_t exchange(std::uint64_t value, int source, Place place);

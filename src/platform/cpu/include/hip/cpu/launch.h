@@ -14,25 +14,35 @@ struct Dispatch {
   dim3 block;
   std::size_t lds;
   std::function<void()> run_thread;
+  bool cooperative = false;
 };
+
+/// Hears of each run of a kernel that did not fail, on the thread that waited for it, and whether
+/// any of its threads read the grid's size in x. It may not call HIP.
+using Observer = std::function<void(dim3 grid, bool read_grid_width)>;
+void observe(const void* kernel, Observer observer);
 
 hipError_t enqueue(Dispatch dispatch, hipStream_t stream);
 
 template <class... Params>
-hipError_t launch(void (*kernel)(Params...), dim3 grid, dim3 block, std::size_t lds,
-                  hipStream_t stream, typename std::decay<Params>::type... arguments) {
+Dispatch bind(void (*kernel)(Params...), dim3 grid, dim3 block, std::size_t lds,
+              const std::decay_t<Params>&... arguments) {
   static_assert((std::is_trivially_copy_constructible_v<Params> && ...),
                 "a GPU receives a kernel's arguments as plain bytes");
-  return enqueue({reinterpret_cast<const void*>(kernel), grid, block, lds,
-                  [kernel, arguments...] { kernel(arguments...); }},
-                 stream);
+  return {reinterpret_cast<const void*>(kernel), grid, block, lds,
+          [kernel, arguments...] { kernel(arguments...); }};
 }
 
 template <class... Params, std::size_t... index>
-hipError_t launch_unpacked(void (*kernel)(Params...), dim3 grid, dim3 block, std::size_t lds,
-                           hipStream_t stream, [[maybe_unused]] void** arguments,
-                           std::index_sequence<index...>) {
-  return cpu::launch(kernel, grid, block, lds, stream, *static_cast<Params*>(arguments[index])...);
+Dispatch bind_array(void (*kernel)(Params...), dim3 grid, dim3 block, std::size_t lds,
+                    [[maybe_unused]] void** arguments, std::index_sequence<index...>) {
+  return cpu::bind(kernel, grid, block, lds, *static_cast<Params*>(arguments[index])...);
+}
+
+template <class... Params>
+hipError_t launch(void (*kernel)(Params...), dim3 grid, dim3 block, std::size_t lds,
+                  hipStream_t stream, typename std::decay<Params>::type... arguments) {
+  return enqueue(cpu::bind(kernel, grid, block, lds, arguments...), stream);
 }
 
 }  // namespace gridfit::cpu
@@ -40,8 +50,18 @@ hipError_t launch_unpacked(void (*kernel)(Params...), dim3 grid, dim3 block, std
 template <class... Params>
 hipError_t hipLaunchKernel(void (*kernel)(Params...), dim3 grid, dim3 block, void** arguments,
                            std::size_t lds = 0, hipStream_t stream = nullptr) {
-  return gridfit::cpu::launch_unpacked(kernel, grid, block, lds, stream, arguments,
-                                       std::index_sequence_for<Params...>());
+  return enqueue(gridfit::cpu::bind_array(kernel, grid, block, lds, arguments,
+                                          std::index_sequence_for<Params...>()),
+                 stream);
+}
+
+template <class... Params>
+hipError_t hipLaunchCooperativeKernel(void (*kernel)(Params...), dim3 grid, dim3 block,
+                                      void** arguments, unsigned lds, hipStream_t stream) {
+  gridfit::cpu::Dispatch dispatch = gridfit::cpu::bind_array(kernel, grid, block, lds, arguments,
+                                                             std::index_sequence_for<Params...>());
+  dispatch.cooperative = true;
+  return enqueue(std::move(dispatch), stream);
 }
 
 #define HIP_KERNEL_NAME(...) __VA_ARGS__

@@ -1,0 +1,44 @@
+#include "builtins.hpp"
+
+#include <utility>
+
+__thread dim3 threadIdx;
+__thread dim3 blockIdx;
+__thread dim3 blockDim;
+__thread int warpSize = 64;
+gridfit::cpu::GridSize gridDim;
+
+namespace gridfit::cpu {
+namespace {
+
+__thread bool grid_width_read = false;
+
+}  // namespace
+
+// By the Itanium C++ ABI, each use of a thread_local variable that is defined elsewhere first calls
+// its initialisation function, whose symbol starts with _ZTH. Ours notes the use. Both are defined
+// by symbol alone, since a compiler that saw a constant initialiser would drop the call.
+__thread std::uint32_t grid_width asm("_ZN7gridfit3cpu8GridSize1xE");
+void on_grid_width_read() asm("_ZTHN7gridfit3cpu8GridSize1xE");
+[[gnu::used]] void on_grid_width_read() { grid_width_read = true; }
+
+__thread std::uint32_t GridSize::y;
+__thread std::uint32_t GridSize::z;
+
+GridSize::GridSize(const GridSize&) { on_grid_width_read(); }
+
+GridSize& GridSize::operator=(dim3 size) {
+  grid_width = size.x;
+  y = size.y;
+  z = size.z;
+  return *this;
+}
+
+GridSize::operator dim3() const {
+  on_grid_width_read();
+  return {grid_width, y, z};
+}
+
+bool take_grid_width_read() { return std::exchange(grid_width_read, false); }
+
+}  // namespace gridfit::cpu

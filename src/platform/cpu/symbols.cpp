@@ -1,0 +1,111 @@
+#include "symbols.hpp"
+
+#include "errors.hpp"
+#include "process.hpp"
+
+#include <link.h>
+
+#include <cstring>
+#include <fstream>
+#include <map>
+#include <sstream>
+#include <unordered_map>
+#include <vector>
+
+namespace gridfit::cpu {
+
+/// By address in the file. Empty where one address has several names.
+using FunctionNames = std::unordered_map<std::uintptr_t, std::string>;
+
+struct SymbolCache {
+  std::map<std::uintptr_t, FunctionNames> by_load_bias;
+  unsigned long long unloads = 0;
+};
+
+namespace {
+
+/// The executable or shared library that holds an address.
+struct Module {
+  std::uintptr_t address;
+  std::uintptr_t load_bias = 0;
+  unsigned long long unloads = 0;  ///< Of any library, so far.
+};
+
+int match_module(dl_phdr_info* candidate, std::size_t, void* wanted) {
+  Module& module = *static_cast<Module*>(wanted);
+  module.load_bias = candidate->dlpi_addr;
+  module.unloads = candidate->dlpi_subs;
+  for (int i = 0; i < candidate->dlpi_phnum; ++i) {
+    const ElfW(Phdr) & segment = candidate->dlpi_phdr[i];
+    const std::uintptr_t offset = module.address - module.load_bias - segment.p_vaddr;
+    if (segment.p_type == PT_LOAD && offset < segment.p_memsz) return 1;
+  }
+  return 0;
+}
+
+/// The kernel's path stays right after a chdir, and opens nothing once the file is replaced.
+std::string file_mapped_at(std::uintptr_t address) {
+  std::ifstream maps("/proc/self/maps");
+  for (std::string line; std::getline(maps, line);) {
+    std::uintptr_t first = 0;
+    std::uintptr_t end = 0;
+    char dash = 0;
+    std::istringstream(line) >> std::hex >> first >> dash >> end;
+    const std::size_t path = line.find('/');
+    if (first <= address && address < end && path != std::string::npos) return line.substr(path);
+  }
+  return "";
+}
+
+template <class T>
+std::vector<T> read_array(std::istream& file, std::uint64_t offset, std::size_t bytes) {
+  std::vector<T> items(bytes / sizeof(T));
+  file.seekg(static_cast<std::streamoff>(offset));
+  file.read(reinterpret_cast<char*>(items.data()),
+            static_cast<std::streamsize>(items.size() * sizeof(T)));
+  return file ? items : std::vector<T>();
+}
+
+FunctionNames read_function_names(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  const auto header = read_array<ElfW(Ehdr)>(file, 0, sizeof(ElfW(Ehdr)));
+  if (header.empty()) return {};
+  const auto sections =
+      read_array<ElfW(Shdr)>(file, header[0].e_shoff, header[0].e_shnum * sizeof(ElfW(Shdr)));
+  FunctionNames names;
+  for (const ElfW(Shdr) & table : sections) {
+    if (table.sh_type != SHT_SYMTAB && table.sh_type != SHT_DYNSYM) continue;
+    const ElfW(Shdr) & strings = sections.at(table.sh_link);
+    const auto text = read_array<char>(file, strings.sh_offset, strings.sh_size);
+    for (const auto& symbol : read_array<ElfW(Sym)>(file, table.sh_offset, table.sh_size)) {
+      if (ELF64_ST_TYPE(symbol.st_info) != STT_FUNC || symbol.st_name >= text.size()) continue;
+      // Compilers and linkers add suffixes, such as .localalias, .lto_priv.0 and @VERSION.
+      const char* const start = &text[symbol.st_name];
+      const std::string_view name(start, std::strcspn(start, ".@"));
+      std::string& known = names.try_emplace(symbol.st_value, name).first->second;
+      if (known != name) known.clear();
+    }
+  }
+  return names;
+}
+
+std::string find_symbol(std::uintptr_t address) {
+  const Locked<SymbolCache> cache;
+  Module module{address};
+  if (dl_iterate_phdr(match_module, &module) == 0) return "";
+  if (cache->unloads != module.unloads) *cache = {{}, module.unloads};
+  const auto [entry, is_new] = cache->by_load_bias.try_emplace(module.load_bias);
+  FunctionNames& names = entry->second;
+  if (is_new) names = read_function_names(file_mapped_at(address));
+  const auto found = names.find(address - module.load_bias);
+  return found == names.end() ? "" : found->second;
+}
+
+}  // namespace
+
+const char* symbol_at(const void* address) {
+  const std::string symbol = find_symbol(reinterpret_cast<std::uintptr_t>(address));
+  return symbol.empty() ? nullptr : intern(symbol);
+}
+
+}  // namespace gridfit::cpu

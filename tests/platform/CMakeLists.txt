@@ -1,0 +1,18 @@
+# Two libraries that each carry gridfit, to be loaded and to be linked.
+foreach(library first second)
+  add_library(platform-${library} SHARED)
+  gridfit_target_hip_sources(platform-${library} library.cpp)
+  target_compile_definitions(platform-${library} PRIVATE ENTRY=${library}_library)
+endforeach()
+add_executable(links-two-libraries two_libraries.cpp)
+target_link_libraries(links-two-libraries PRIVATE platform-first platform-second)
+add_test(NAME links-two-libraries COMMAND links-two-libraries)
+
+hip_tests(platform-tests cooperative_test.cpp memory_test.cpp names_test.cpp observers_test.cpp
+  process_test.cpp streams_test.cpp)
+target_compile_definitions(platform-tests PRIVATE
+  FIRST_LIBRARY="$<TARGET_FILE:platform-first>" SECOND_LIBRARY="$<TARGET_FILE:platform-second>")
+target_link_libraries(platform-tests PRIVATE ${CMAKE_DL_LIBS})
+target_compile_options(platform-tests PRIVATE $<$<CONFIG:Release>:-O1>)
+add_dependencies(platform-tests platform-first platform-second)
+run_on(three-devices platform-tests gfx942:4,gfx1100:2,mi300x)
