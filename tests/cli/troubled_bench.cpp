@@ -47,7 +47,8 @@ GRIDFIT_BENCHMARK("hangs", hangs).only_when_named();
 
 /// Presses Ctrl-C some way into its sampling.
 void interrupts(Case& c) {
-  c.measure([](const Trial& t) {
+  c.measure([](Trial t) {
+    t.policy.name = "interrupting kernel";  // Kernels are tuned in the order of their names.
     static int launches = 0;
     if (++launches == 12) kill(getppid(), SIGINT);
     return take(t, 0);
