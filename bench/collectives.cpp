@@ -89,7 +89,7 @@ void run_collective(Case& c, Collective collective) {
   c.rate("busbw", bytes * bus_factor(collective, ranks));
   c.use_stream(communicator.stream(0));
   c.measure([&](const Trial& t) {
-    return kernels::run<Operation>(collective, communicator, count, send, receive, t.policy);
+    return kernels::run<Operation>(collective, count, t.policy, communicator, send, receive);
   });
 }
 

@@ -34,7 +34,7 @@ struct Copy {
     T* const out = c.array<T>(c.n());
     expect(c, 2, out, Unwritten<T>(), Pattern<T>{x_seed});
     peer::offer_transform(c, out, kernels::Copy(), x);
-    c.measure([=](const Trial& t) { return kernels::copy(t.count, t.stream, out, x, t.policy); });
+    c.measure([=](const Trial& t) { return kernels::copy(t.count, t.policy, t.stream, out, x); });
   }
 };
 
@@ -46,7 +46,7 @@ struct Saxpy {
     expect(c, 3, y, Pattern<T>{y_seed}, ExpectedScaledSum<T>());
     peer::offer_transform(c, y, ScaledSum<T>(), x, y);
     c.measure(
-        [=](const Trial& t) { return kernels::saxpy(t.count, t.stream, scale, x, y, t.policy); });
+        [=](const Trial& t) { return kernels::saxpy(t.count, t.policy, t.stream, scale, x, y); });
   }
 };
 
@@ -59,7 +59,7 @@ struct Triad {
     expect(c, 3, out, Unwritten<T>(), ExpectedScaledSum<T>());
     peer::offer_transform(c, out, ScaledSum<T>(), x, y);
     c.measure([=](const Trial& t) {
-      return kernels::triad(t.count, t.stream, out, scale, x, y, t.policy);
+      return kernels::triad(t.count, t.policy, t.stream, out, scale, x, y);
     });
   }
 };

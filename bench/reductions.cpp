@@ -23,8 +23,12 @@ T* expect(Case& c, int arrays_read, Term term) {
   return result;
 }
 
+template <class T>
+using Reduce = Launch (*)(Count, const Policy&, hipStream_t, const kernels::Workspace&, T*,
+                          const T*);
+
 template <class Operation, class T>
-void run_reduction(Case& c, decltype(&kernels::sum<T>) reduce) {
+void run_reduction(Case& c, Reduce<T> reduce) {
   const kernels::Workspace workspace(1 << 20);
   const T* const x = patterned<T>(c, x_seed);
   T* const result = expect<Operation, T>(c, 1, Pattern<T>{x_seed});
@@ -32,7 +36,7 @@ void run_reduction(Case& c, decltype(&kernels::sum<T>) reduce) {
     peer::offer_reduction(c, result, x, static_cast<const T*>(nullptr));
   }
   c.measure(
-      [&](const Trial& t) { return reduce(t.count, t.stream, workspace, result, x, t.policy); });
+      [&](const Trial& t) { return reduce(t.count, t.policy, t.stream, workspace, result, x); });
 }
 
 struct Sum {
@@ -73,7 +77,7 @@ struct Dot {
         c, 2, [](std::uint64_t i) { return pattern<T>(i, x_seed) * pattern<T>(i, y_seed); });
     peer::offer_reduction(c, result, x, y);
     c.measure([&](const Trial& t) {
-      return kernels::dot(t.count, t.stream, workspace, result, x, y, t.policy);
+      return kernels::dot(t.count, t.policy, t.stream, workspace, result, x, y);
     });
   }
 };

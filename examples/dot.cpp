@@ -13,7 +13,9 @@ int main() try {
   const gridfit::Stream stream;
 
   const gridfit::kernels::Workspace workspace;  // Allocates, once.
-  gridfit::kernels::saxpy(n, stream, 2, x.data(), y.data());
+  gridfit::Policy policy;
+  policy.cap = 4;
+  gridfit::kernels::saxpy(n, policy, stream, 2, x.data(), y.data());
   gridfit::kernels::dot(n, stream, workspace, result.data(), x.data(), y.data());
 
   std::cout << result.read()[0] << '\n';

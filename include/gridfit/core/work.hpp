@@ -35,7 +35,8 @@ inline constexpr std::uint64_t no_guess = ~std::uint64_t{0};
 
 /// A number of items, as a kernel argument: a host value, or a value in device memory.
 struct Count {
-  enum class Storage : std::uint8_t { host, int32, uint32, int64, uint64 };
+  /// A stored count's size in bytes, plus 1 if it is signed. Kernels test these bits.
+  enum class Storage : std::uint32_t { host = 0, int32 = 5, uint32 = 4, int64 = 9, uint64 = 8 };
 
   Count() = default;
 
@@ -52,10 +53,10 @@ struct Count {
 
   std::uint64_t capacity = 0;  ///< For a host count, the count itself.
   const void* address = nullptr;
-  std::uint64_t guess = detail::no_guess;
-  std::uint64_t* report_slot = nullptr;  ///< Where a LearnedCount wants the value.
+  Storage storage = Storage::host;  ///< An idle block reads no further than this.
   std::uint32_t report_ticket = 0;
-  Storage storage = Storage::host;
+  std::uint64_t* report_slot = nullptr;  ///< Where a LearnedCount wants the value.
+  std::uint64_t guess = detail::no_guess;
 };
 
 /// A count that only the device knows. Kernels read it as at least 0 and at most `capacity`.

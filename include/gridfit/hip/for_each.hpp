@@ -1,5 +1,6 @@
 #pragma once
 
+#include <gridfit/core/error.hpp>
 #include <gridfit/hip/launch.hpp>
 #include <gridfit/hip/stride.hpp>
 
@@ -9,7 +10,10 @@ namespace detail {
 
 template <class Function>
 __global__ void for_each_kernel(Count n, Function function) {
-  for (const std::uint64_t i : grid_stride(n)) function(i);
+  // As grid_stride, but nothing follows the loop, so an idle block can return outright.
+  const LoadedCount loaded(n);
+  if (loaded.ends_before_block(threads_per_block())) return;
+  for (const auto i : stride(thread_in_block(), threads_per_block(), loaded.value())) function(i);
 }
 
 }  // namespace detail

@@ -8,57 +8,109 @@
 
 namespace gridfit {
 
+namespace detail {
+
+#if defined(__HIP_DEVICE_COMPILE__) && defined(__AMDGCN__)
+/// From scalar loads. ROCm's blockDim allows for a partial last block, which a launch by grid and
+/// block never has, and so may come through vector memory.
+__device__ inline dim3 block_shape() {
+  return dim3(__builtin_amdgcn_workgroup_size_x(), __builtin_amdgcn_workgroup_size_y(),
+              __builtin_amdgcn_workgroup_size_z());
+}
+/// The extents come two to a word. A 16-bit product needs one mask, and not one for each.
+using BlockSize = std::uint16_t;
+#else
+__device__ inline dim3 block_shape() { return blockDim; }
+using BlockSize = std::uint32_t;
+#endif
+
+}  // namespace detail
+
 /// This thread's place in its block, and the block's size, whatever its shape.
 __device__ inline std::uint32_t thread_in_block() {
-  return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
+  const dim3 shape = detail::block_shape();
+  return threadIdx.x + shape.x * (threadIdx.y + shape.y * threadIdx.z);
 }
-__device__ inline std::uint32_t threads_per_block() { return blockDim.x * blockDim.y * blockDim.z; }
+__device__ inline std::uint32_t threads_per_block() {
+  const dim3 shape = detail::block_shape();
+  return static_cast<detail::BlockSize>(shape.x * shape.y * shape.z);
+}
 
 /// 32 or 64. It is no constant expression from ROCm 7 on, but the compiler folds it.
-__device__ inline std::uint32_t wave_size() { return static_cast<std::uint32_t>(warpSize); }
+__device__ inline std::uint32_t wave_size() {
+#ifdef __CUDA_ARCH__
+  return 32;  // nvcc learns warpSize too late to turn a division by it into a shift.
+#else
+  return static_cast<std::uint32_t>(warpSize);
+#endif
+}
 __device__ inline std::uint32_t lane_in_wave() { return thread_in_block() & (wave_size() - 1); }
 
 namespace detail {
 
-template <class Stored>
-__device__ std::uint64_t load_count(const void* address) {
-  const Stored value = *static_cast<const Stored*>(address);
-  return value > 0 ? static_cast<std::uint64_t>(value) : 0;
-}
+/// A Count in two steps, so that an idle block can leave before it is clamped and reported.
+/// tests/machine-code holds that block's instructions to a budget, which this shape is chosen for.
+class LoadedCount {
+ public:
+  /// Plain loads, which the compiler repeats after a barrier. With an `else` or a `switch`, LLVM
+  /// would add a flag and a test for each branch.
+  __device__ explicit LoadedCount(const Count& count) : count_(count), bits_(count.capacity) {
+    if (is_stored_in<std::uint32_t>()) bits_ = *static_cast<const Bits32*>(count.address);
+    if (is_stored_in<std::uint64_t>()) bits_ = *static_cast<const Bits64*>(count.address);
+  }
 
-/// A plain store suffices: the host reads this word alone, so it orders nothing, and coherent
-/// host memory is not cached by the GPU. Atomics other than add and swap do not cross PCIe.
-__device__ inline void report_count(const Count& count, std::uint64_t n) {
-  const std::uint64_t word = encode_report(count.report_ticket, n);
+  /// True only for an idle block, and never for block 0, which reports. Clamping can only lower
+  /// the count, and a product that wraps can only lower the block's start.
+  __device__ bool ends_before_block(std::uint32_t items_per_block) const {
+    const std::uint32_t start = blockIdx.x * items_per_block;
+    return bits_ < start;
+  }
+
+  __device__ std::uint64_t value() const {
+    const std::uint64_t n = is_negative() ? 0 : bits_ < count_.capacity ? bits_ : count_.capacity;
+    if (count_.report_slot != nullptr && (blockIdx.x | blockIdx.y | blockIdx.z) == 0 &&
+        thread_in_block() == 0) {
+      report(n);
+    }
+    return n;
+  }
+
+ private:
+  // The count may be any integer type of its size.
+  using Bits32 __attribute__((may_alias)) = std::uint32_t;
+  using Bits64 __attribute__((may_alias)) = std::uint64_t;
+
+  template <class Bits>
+  __device__ bool is_stored_in() const {
+    return (static_cast<std::uint32_t>(count_.storage) & std::uint32_t{sizeof(Bits)}) != 0;
+  }
+
+  __device__ bool is_negative() const {
+    const auto is_signed = static_cast<std::uint32_t>(count_.storage) & 1;
+    const int sign_bit = count_.storage == Count::Storage::int32 ? 31 : 63;
+    return (is_signed & static_cast<std::uint32_t>(bits_ >> sign_bit)) != 0;
+  }
+
+  /// A plain store suffices: the host reads this word alone, so it orders nothing, and coherent
+  /// host memory is not cached by the GPU. Atomics other than add and swap do not cross PCIe.
+  __device__ void report(std::uint64_t n) const {
+    const std::uint64_t word = encode_report(count_.report_ticket, n);
 #ifdef __CUDACC__
-  *static_cast<volatile std::uint64_t*>(count.report_slot) = word;
+    *static_cast<volatile std::uint64_t*>(count_.report_slot) = word;
 #else
-  __atomic_store_n(count.report_slot, word, __ATOMIC_RELAXED);  // System scope.
+    __atomic_store_n(count_.report_slot, word, __ATOMIC_RELAXED);  // System scope.
 #endif
-}
+  }
+
+  const Count& count_;
+  std::uint64_t bits_;
+};
 
 }  // namespace detail
 
 /// The value of a Count, from 0 to its capacity. Thread 0 of block 0 reports it to a LearnedCount.
 __device__ inline std::uint64_t value_of(const Count& count) {
-  using Storage = Count::Storage;
-  if (count.storage == Storage::host) return count.capacity;
-  std::uint64_t n = 0;
-  if (count.storage == Storage::int32) {
-    n = detail::load_count<std::int32_t>(count.address);
-  } else if (count.storage == Storage::uint32) {
-    n = detail::load_count<std::uint32_t>(count.address);
-  } else if (count.storage == Storage::int64) {
-    n = detail::load_count<std::int64_t>(count.address);
-  } else {
-    n = detail::load_count<std::uint64_t>(count.address);
-  }
-  if (n > count.capacity) n = count.capacity;
-  if (count.report_slot != nullptr && (blockIdx.x | blockIdx.y | blockIdx.z) == 0 &&
-      thread_in_block() == 0) {
-    detail::report_count(count, n);
-  }
-  return n;
+  return detail::LoadedCount(count).value();
 }
 
 /// first, first + step, ... below end, with no overflow at any 64-bit end.
@@ -66,23 +118,41 @@ class StrideRange {
  public:
   struct End {};
 
+  /// An empty range. On a GPU, each further field that it set would cost an idle wave an
+  /// instruction. Leaving `previous_` unset too would move the pace to vector registers.
+#if GRIDFIT_GPU_PASS
+  GRIDFIT_HOST_DEVICE StrideRange() : previous_(0), more_(false) {}
+#else
+  GRIDFIT_HOST_DEVICE StrideRange() : StrideRange(0, 0, 0) {}
+#endif
+
   GRIDFIT_HOST_DEVICE StrideRange(std::uint64_t first, std::uint64_t step, std::uint64_t end)
-      : index_(first), step_(step), end_(end) {}
+      : previous_(first - step), pace_{step, end > step ? end - step : 0}, more_(first < end) {}
 
   GRIDFIT_HOST_DEVICE StrideRange begin() const { return *this; }
   GRIDFIT_HOST_DEVICE End end() const { return {}; }
 
-  GRIDFIT_HOST_DEVICE std::uint64_t operator*() const { return index_; }
-  GRIDFIT_HOST_DEVICE bool operator!=(End) const { return index_ < end_; }
+  GRIDFIT_HOST_DEVICE std::uint64_t operator*() const { return previous_ + pace_.step; }
+  GRIDFIT_HOST_DEVICE bool operator!=(End) const { return more_; }
   GRIDFIT_HOST_DEVICE StrideRange& operator++() {
-    index_ = end_ - index_ > step_ ? index_ + step_ : end_;
+    previous_ += pace_.step;
+    more_ = previous_ < pace_.limit;
     return *this;
   }
 
  private:
-  std::uint64_t index_;
-  std::uint64_t step_;
-  std::uint64_t end_;
+  struct Pace {
+    std::uint64_t step;
+    std::uint64_t limit;  ///< Only an index below this has another after it.
+  };
+
+  /// A step behind, so that a trip takes one addition and one comparison, as by hand, and yet
+  /// compares an index that was visited and so cannot have wrapped.
+  std::uint64_t previous_;
+  union {
+    Pace pace_;  ///< In a union, it may be copied without having been set.
+  };
+  bool more_;
 };
 
 namespace detail {
@@ -96,18 +166,24 @@ __device__ inline StrideRange stride(std::uint32_t worker, std::uint32_t workers
 
 /// An item per thread.
 __device__ inline StrideRange grid_stride(const Count& n) {
-  return detail::stride(thread_in_block(), threads_per_block(), value_of(n));
+  const detail::LoadedCount loaded(n);
+  if (loaded.ends_before_block(threads_per_block())) return {};
+  return detail::stride(thread_in_block(), threads_per_block(), loaded.value());
 }
 
 /// A row per wave: its lanes all see the same rows. Plan with items_per_block = block / wave size.
 __device__ inline StrideRange wave_stride(const Count& rows) {
   const std::uint32_t waves = (threads_per_block() + wave_size() - 1) / wave_size();
-  return detail::stride(thread_in_block() / wave_size(), waves, value_of(rows));
+  const detail::LoadedCount loaded(rows);
+  if (loaded.ends_before_block(waves)) return {};
+  return detail::stride(thread_in_block() / wave_size(), waves, loaded.value());
 }
 
 /// A row per block, so the loop may hold barriers. Plan with items_per_block = 1.
 __device__ inline StrideRange block_stride(const Count& rows) {
-  return detail::stride(0, 1, value_of(rows));
+  const detail::LoadedCount loaded(rows);
+  if (loaded.ends_before_block(1)) return {};
+  return detail::stride(0, 1, loaded.value());
 }
 
 }  // namespace gridfit

@@ -50,11 +50,12 @@ __global__ void pull_kernel(std::uint64_t count, T* out, Sources<T> sources, int
 }  // namespace detail
 
 /// Runs a collective out of place, with a buffer per rank on that rank's device, ordered after
-/// earlier work and before later work on every rank's stream. Returns the root's launch.
-template <class Operation = Sum, class T>
-Launch run(Collective collective, const Communicator& communicator, std::uint64_t count,
-           const std::vector<const T*>& send, const std::vector<T*>& receive,
-           const Policy& policy = {}) {
+/// earlier work and before later work on every rank's stream. A chunk has `n` items, and the
+/// communicator stands where a stream would. Returns the root's launch.
+template <class Operation = Sum, class T, class N, gridfit::detail::IfInteger<N> = 0>
+Launch run(Collective collective, N n, const Policy& policy, const Communicator& communicator,
+           const std::vector<const T*>& send, const std::vector<T*>& receive) {
+  const std::uint64_t count = gridfit::detail::to_count(n);
   const auto ranks = static_cast<std::size_t>(communicator.size());
   if (send.size() != ranks || receive.size() != ranks) {
     throw Error("a collective of " + std::to_string(ranks) + " ranks needs that many buffers");
@@ -83,6 +84,20 @@ Launch run(Collective collective, const Communicator& communicator, std::uint64_
   }
   communicator.barrier();
   return at_root;
+}
+
+template <class Operation = Sum, class T, class N, gridfit::detail::IfInteger<N> = 0>
+Launch run(Collective collective, N n, const Communicator& communicator,
+           const std::vector<const T*>& send, const std::vector<T*>& receive) {
+  return run<Operation>(collective, n, Policy{}, communicator, send, receive);
+}
+
+/// The same with the communicator first and the policy last.
+template <class Operation = Sum, class T>
+Launch run(Collective collective, const Communicator& communicator, std::uint64_t n,
+           const std::vector<const T*>& send, const std::vector<T*>& receive,
+           const Policy& policy = {}) {
+  return run<Operation>(collective, n, policy, communicator, send, receive);
 }
 
 }  // namespace gridfit::kernels

@@ -24,9 +24,11 @@ struct StoreResults {
 template <bool aligned, class Out, class Function, class... In>
 __global__ void transform_kernel(Count count, Out* out, Function function, const In*... in) {
   constexpr int width = pack_width<Out, In...>;
-  const std::uint64_t n = value_of(count);
-  TileReader<width, aligned, false>::all(head_of<width>(out, n), n,
-                                         StoreResults<Out, Function>{out, function}, in...);
+  using Reader = TileReader<width, aligned, false>;
+  const gridfit::detail::LoadedCount loaded(count);
+  if (loaded.ends_before_block(Reader::items())) return;
+  const std::uint64_t n = loaded.value();
+  Reader::all(head_of<width>(out, n), n, StoreResults<Out, Function>{out, function}, in...);
 }
 
 template <class T>
@@ -55,31 +57,52 @@ Launch transform(Count n, const Policy& policy, hipStream_t stream, Out* out, Fu
   return launch(kernel, n, detail::tiled(policy, width), stream, n, out, function, in...);
 }
 
-template <class Out, class Function, class... In>
-Launch transform(Count n, hipStream_t stream, Out* out, Function function, const In*... in) {
-  return transform(n, Policy{}, stream, out, function, in...);
-}
+// Below, N is a Count or an integer. Since it is deduced, `&copy<T>` still names just one function.
 
 /// to[i] = from[i]
-template <class T>
-Launch copy(Count n, hipStream_t stream, T* to, const T* from, const Policy& policy = {}) {
+template <class T, class N>
+Launch copy(N n, const Policy& policy, hipStream_t stream, T* to, const T* from) {
   return transform(n, detail::named<Copy, T>(policy), stream, to, Copy(), from);
 }
 
 /// y[i] = a * x[i] + y[i]
-template <class T>
-Launch saxpy(Count n, hipStream_t stream, gridfit::detail::Converted<T> a, const T* x, T* y,
-             const Policy& policy = {}) {
+template <class T, class N>
+Launch saxpy(N n, const Policy& policy, hipStream_t stream, gridfit::detail::Converted<T> a,
+             const T* x, T* y) {
   return transform(n, detail::named<detail::Saxpy<T>, T>(policy), stream, y, detail::Saxpy<T>{a}, x,
                    y);
 }
 
 /// out[i] = a * x[i] + y[i]
+template <class T, class N>
+Launch triad(N n, const Policy& policy, hipStream_t stream, T* out, gridfit::detail::Converted<T> a,
+             const T* x, const T* y) {
+  return transform(n, detail::named<detail::Triad, T>(policy), stream, out, detail::Saxpy<T>{a}, x,
+                   y);
+}
+
+// The same with the policy left out, or given last.
+
+template <class Out, class Function, class... In>
+Launch transform(Count n, hipStream_t stream, Out* out, Function function, const In*... in) {
+  return transform(n, Policy{}, stream, out, function, in...);
+}
+
+template <class T>
+Launch copy(Count n, hipStream_t stream, T* to, const T* from, const Policy& policy = {}) {
+  return copy(n, policy, stream, to, from);
+}
+
+template <class T>
+Launch saxpy(Count n, hipStream_t stream, gridfit::detail::Converted<T> a, const T* x, T* y,
+             const Policy& policy = {}) {
+  return saxpy(n, policy, stream, a, x, y);
+}
+
 template <class T>
 Launch triad(Count n, hipStream_t stream, T* out, gridfit::detail::Converted<T> a, const T* x,
              const T* y, const Policy& policy = {}) {
-  return transform(n, detail::named<detail::Triad, T>(policy), stream, out, detail::Saxpy<T>{a}, x,
-                   y);
+  return triad(n, policy, stream, out, a, x, y);
 }
 
 }  // namespace gridfit::kernels

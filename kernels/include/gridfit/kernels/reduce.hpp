@@ -75,7 +75,9 @@ __device__ std::uint32_t finish_slot(const Reduction<T>& job, std::uint32_t slot
 template <bool aligned, class T, class Operation, class Map, class... In>
 __global__ void reduce_kernel(Count count, Reduction<T> job, const In*... in) {
   using Reader = TileReader<pack_width<T>, aligned, tuning::reductions_bypass_cache>;
-  const std::uint64_t n = value_of(count);
+  const gridfit::detail::LoadedCount loaded(count);
+  if (loaded.ends_before_block(Reader::items())) return;
+  const std::uint64_t n = loaded.value();
   const std::uint32_t head = job.head < n ? job.head : static_cast<std::uint32_t>(n);
   const std::uint64_t tile = Reader::items();
 
@@ -138,36 +140,38 @@ struct ReproducibleSum {
 
 }  // namespace detail
 
+// Below, N is a Count or an integer. Since it is deduced, `&sum<T>` still names just one function.
+
 /// *result = x[0] op x[1] op ..., or the operation's identity for no items. One launch, which
 /// allocates nothing. `result` is in device memory.
-template <class Operation, class T>
-Launch reduce(Count n, hipStream_t stream, const Workspace& workspace, T* result, const T* x,
-              const Policy& policy = {}) {
+template <class Operation, class T, class N>
+Launch reduce(N n, const Policy& policy, hipStream_t stream, const Workspace& workspace, T* result,
+              const T* x) {
   return detail::reduce<Operation, Copy>(
       detail::Order::fastest, n, detail::named<Operation, T>(policy), stream, workspace, result, x);
 }
 
-template <class T>
-Launch sum(Count n, hipStream_t stream, const Workspace& workspace, T* result, const T* x,
-           const Policy& policy = {}) {
-  return reduce<Sum>(n, stream, workspace, result, x, policy);
+template <class T, class N>
+Launch sum(N n, const Policy& policy, hipStream_t stream, const Workspace& workspace, T* result,
+           const T* x) {
+  return reduce<Sum>(n, policy, stream, workspace, result, x);
 }
 
-template <class T>
-Launch min(Count n, hipStream_t stream, const Workspace& workspace, T* result, const T* x,
-           const Policy& policy = {}) {
-  return reduce<Min>(n, stream, workspace, result, x, policy);
+template <class T, class N>
+Launch min(N n, const Policy& policy, hipStream_t stream, const Workspace& workspace, T* result,
+           const T* x) {
+  return reduce<Min>(n, policy, stream, workspace, result, x);
 }
 
-template <class T>
-Launch max(Count n, hipStream_t stream, const Workspace& workspace, T* result, const T* x,
-           const Policy& policy = {}) {
-  return reduce<Max>(n, stream, workspace, result, x, policy);
+template <class T, class N>
+Launch max(N n, const Policy& policy, hipStream_t stream, const Workspace& workspace, T* result,
+           const T* x) {
+  return reduce<Max>(n, policy, stream, workspace, result, x);
 }
 
-template <class T>
-Launch dot(Count n, hipStream_t stream, const Workspace& workspace, T* result, const T* x,
-           const T* y, const Policy& policy = {}) {
+template <class T, class N>
+Launch dot(N n, const Policy& policy, hipStream_t stream, const Workspace& workspace, T* result,
+           const T* x, const T* y) {
   return detail::reduce<Sum, Product>(detail::Order::fastest, n,
                                       detail::named<detail::Dot, T>(policy), stream, workspace,
                                       result, x, y);
@@ -175,12 +179,50 @@ Launch dot(Count n, hipStream_t stream, const Workspace& workspace, T* result, c
 
 /// A sum with the same bits for any cap, grid, alignment, wave size or device. Its block is always
 /// 256, and it uses at most 2,048 of them.
-template <class T>
-Launch reproducible_sum(Count n, hipStream_t stream, const Workspace& workspace, T* result,
-                        const T* x, const Policy& policy = {}) {
+template <class T, class N>
+Launch reproducible_sum(N n, const Policy& policy, hipStream_t stream, const Workspace& workspace,
+                        T* result, const T* x) {
   return detail::reduce<Sum, Copy>(detail::Order::fixed, n,
                                    detail::named<detail::ReproducibleSum, T>(policy), stream,
                                    workspace, result, x);
+}
+
+// The same with the policy left out, or given last.
+
+template <class Operation, class T>
+Launch reduce(Count n, hipStream_t stream, const Workspace& workspace, T* result, const T* x,
+              const Policy& policy = {}) {
+  return reduce<Operation>(n, policy, stream, workspace, result, x);
+}
+
+template <class T>
+Launch sum(Count n, hipStream_t stream, const Workspace& workspace, T* result, const T* x,
+           const Policy& policy = {}) {
+  return sum(n, policy, stream, workspace, result, x);
+}
+
+template <class T>
+Launch min(Count n, hipStream_t stream, const Workspace& workspace, T* result, const T* x,
+           const Policy& policy = {}) {
+  return min(n, policy, stream, workspace, result, x);
+}
+
+template <class T>
+Launch max(Count n, hipStream_t stream, const Workspace& workspace, T* result, const T* x,
+           const Policy& policy = {}) {
+  return max(n, policy, stream, workspace, result, x);
+}
+
+template <class T>
+Launch dot(Count n, hipStream_t stream, const Workspace& workspace, T* result, const T* x,
+           const T* y, const Policy& policy = {}) {
+  return dot(n, policy, stream, workspace, result, x, y);
+}
+
+template <class T>
+Launch reproducible_sum(Count n, hipStream_t stream, const Workspace& workspace, T* result,
+                        const T* x, const Policy& policy = {}) {
+  return reproducible_sum(n, policy, stream, workspace, result, x);
 }
 
 }  // namespace gridfit::kernels
