@@ -12,6 +12,14 @@ __global__ void copy_items(Item* out, const Item* in, Count n) {
   for (auto i : grid_stride(n)) out[i] = in[i];
 }
 
+/// The same without gridfit: what its idle blocks are to be compared with.
+__global__ void copy_items_by_hand(Item* out, const Item* in, const std::uint64_t* count) {
+  const std::uint64_t n = *count;
+  const std::uint64_t step = std::uint64_t{gridDim.x} * blockDim.x;
+  for (auto i = std::uint64_t{blockIdx.x} * blockDim.x + threadIdx.x; i < n; i += step)
+    out[i] = in[i];
+}
+
 /// A reduction as a compiler emits it: every thread adds its share, even if that is nothing.
 template <bool exits_early>
 __global__ void add_items(Item* total, const Item* in, Count count) {
@@ -22,17 +30,31 @@ __global__ void add_items(Item* total, const Item* in, Count count) {
   atomicAdd(total, share);
 }
 
-template <bool loads_bound>
-void run_copy(Case& c) {
+/// Times `launch_copy(trial, out, in)`.
+template <class LaunchCopy>
+void measure_copy(Case& c, LaunchCopy launch_copy) {
   const std::uint64_t n = c.n();
   const Item* const in = patterned<Item>(c, 1);
   Item* const out = c.array<Item>(n);
   c.moves_bytes(static_cast<double>(2 * n * sizeof(Item)));
   c.verify([=] { fill(out, n, Unwritten<Item>()); },
            [=] { return count_differences(out, n, Pattern<Item>{1}); });
-  c.measure([=](const Trial& t) {
+  c.measure([=](const Trial& t) { return launch_copy(t, out, in); });
+}
+
+template <bool loads_bound>
+void run_copy(Case& c) {
+  measure_copy(c, [&](const Trial& t, Item* out, const Item* in) {
     return launch(copy_items, t.count, t.policy, t.stream, out, in,
-                  loads_bound ? t.count : Count(n));
+                  loads_bound ? t.count : Count(c.n()));
+  });
+}
+
+void run_copy_by_hand(Case& c) {
+  const DeviceArray<std::uint64_t> count(std::vector{c.n()});
+  measure_copy(c, [&](const Trial& t, Item* out, const Item* in) {
+    if (t.count.report_slot != nullptr) Case::skip("this kernel reports no count to learn from");
+    return launch(copy_items_by_hand, t.count, t.policy, t.stream, out, in, count.data());
   });
 }
 
@@ -56,6 +78,7 @@ Benchmark add_idle(const std::string& name, void (*run)(Case&)) {
 [[maybe_unused]] const Benchmark registered[] = {
     add_idle("idle_exit", run_copy<false>),
     add_idle("idle_load", run_copy<true>),
+    add_idle("idle_load_by_hand", run_copy_by_hand),
     add_idle("idle_atomic", run_sum<false>),
     add_idle("idle_atomic_early_exit", run_sum<true>),
 };

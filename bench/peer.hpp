@@ -23,8 +23,6 @@
 #define GRIDFIT_HAS_PEER
 #endif
 
-#ifdef GRIDFIT_HAS_PEER
-
 namespace gridfit::bench::peer {
 
 /// The count as the host learns it, through pinned memory.
@@ -38,13 +36,21 @@ inline std::uint64_t host_count(const Trial& trial) {
   return *pinned;
 }
 
+/// Offers `run(n, stream)` as the case's peer.
+template <class Run>
+void offer(Case& c, Run run) {
+  c.peer([run](const Trial& trial) mutable { run(host_count(trial), trial.stream); });
+  c.peer_copies_count_back();
+}
+
+#ifdef GRIDFIT_HAS_PEER
+
 template <class T, class Function, class... In>
-void transform(const Trial& trial, T* out, Function function, const In*... in) {
+void transform(std::uint64_t n, hipStream_t stream, T* out, Function function, const In*... in) {
 #ifdef GRIDFIT_PEER_ROCPRIM
-  check(rocprim::transform(in..., out, host_count(trial), function, trial.stream));
+  check(rocprim::transform(in..., out, n, function, stream));
 #else
-  check(cub::DeviceTransform::Transform(cuda::std::make_tuple(in...), out, host_count(trial),
-                                        function, trial.stream));
+  check(cub::DeviceTransform::Transform(cuda::std::make_tuple(in...), out, n, function, stream));
 #endif
 }
 
@@ -81,7 +87,8 @@ void reduce(void* scratch, std::size_t& bytes, std::uint64_t n, hipStream_t stre
 
 template <class T, class Function, class... In>
 void offer_transform(Case& c, T* out, Function function, const In*... in) {
-  c.peer([=](const Trial& trial) { transform(trial, out, function, in...); });
+  offer(c,
+        [=](std::uint64_t n, hipStream_t stream) { transform(n, stream, out, function, in...); });
 }
 
 template <class T>
@@ -89,17 +96,14 @@ void offer_reduction(Case& c, T* result, const T* x, const T* y) {
   std::size_t bytes = 0;
   reduce(nullptr, bytes, c.n(), nullptr, result, x, y);
   void* const scratch = c.array<char>(bytes);
-  c.peer([=](const Trial& trial) mutable {
-    reduce(scratch, bytes, host_count(trial), trial.stream, result, x, y);
+  offer(c, [=](std::uint64_t n, hipStream_t stream) mutable {
+    reduce(scratch, bytes, n, stream, result, x, y);
   });
 }
 
-}  // namespace gridfit::bench::peer
-
 #else
 
-/// With no peer on offer, the harness skips its rows and says why.
-namespace gridfit::bench::peer {
+// With no peer on offer, the harness skips its rows and says why.
 
 template <class... Arguments>
 void offer_transform(Case&, const Arguments&...) {}
@@ -107,6 +111,6 @@ void offer_transform(Case&, const Arguments&...) {}
 template <class... Arguments>
 void offer_reduction(Case&, const Arguments&...) {}
 
-}  // namespace gridfit::bench::peer
-
 #endif
+
+}  // namespace gridfit::bench::peer

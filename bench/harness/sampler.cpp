@@ -2,6 +2,8 @@
 
 #include "protocol/cases.hpp"
 
+#include <tuple>
+
 namespace gridfit::bench {
 namespace {
 
@@ -19,6 +21,20 @@ void add_counts(std::map<std::string, double>& numbers, const Launch& launch, st
     numbers["steered"] = 1;
   // What a profile is keyed by, which for a benchmark with a count of its own is not its size.
   numbers["planned_items"] = static_cast<double>(launch.work.items);
+}
+
+/// Whether a launch waits for the device is slow to find out, so it is kept for the other sizes and
+/// caps of the same benchmark.
+std::shared_ptr<bool> waits_for_device(const protocol::Case& subject,
+                                       const protocol::Variant& variant, const Setup& setup) {
+  const bool is_peer = variant.policy == "peer";
+  if (is_peer && setup.peer_copies_count_back && !subject.host_count)
+    return std::make_shared<bool>(true);
+  static std::map<std::tuple<std::string, bool, std::string>, std::shared_ptr<bool>> found;
+  const std::string launcher = is_peer || variant.policy == "memcpy" ? variant.policy : "own";
+  return found
+      .try_emplace({subject.benchmark, subject.host_count, launcher}, std::make_shared<bool>(false))
+      .first->second;
 }
 
 }  // namespace
@@ -73,7 +89,8 @@ std::function<Launch()> Sampler::launcher(const protocol::Variant& variant) {
 }
 
 protocol::Reply Sampler::prepare(const protocol::Variant& variant) {
-  Prepared prepared{launcher(variant), Timer(variant.timing == "cold"), setup_.bytes};
+  const Timer timer(variant.timing == "cold", waits_for_device(subject_, variant, setup_));
+  Prepared prepared{launcher(variant), timer, setup_.bytes};
   const bool verifies = setup_.count_wrong && variant.policy != "memcpy";
   if (variant.policy == "memcpy")
     prepared.numbers = {{"bytes", 2.0 * static_cast<double>(subject_.size)}};

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
+#include <utility>
 
 namespace gridfit::bench {
 
@@ -32,7 +34,10 @@ class Timer {
   /// A held stream cannot drain, so no more are queued at once than any runtime has room for.
   static constexpr std::uint64_t launches_per_hold = 64;
 
-  explicit Timer(bool cold) : cold_(cold) {}
+  /// `waits` is whether the launch itself waits for the device, and so cannot be held. A timer that
+  /// finds this out sets it, which spares the others that share it.
+  explicit Timer(bool cold, std::shared_ptr<bool> waits = std::make_shared<bool>(false))
+      : cold_(cold), waits_(std::move(waits)) {}
 
   double ns_per_launch(Timeline& timeline, std::uint64_t launches,
                        const std::function<void()>& launch) {
@@ -45,19 +50,19 @@ class Timer {
         done += batch;
         holds_run_out = 0;
       } else if (++holds_run_out == 2) {
-        holds_ = false;  // Once may be a busy host. Twice, the launch itself waits for the stream.
+        *waits_ = true;  // Once may be a busy host.
       }
     }
     return total / static_cast<double>(launches);
   }
 
-  bool includes_host_gaps() const { return !holds_; }
+  bool includes_host_gaps() const { return *waits_; }
 
  private:
   std::optional<double> time_batch(Timeline& timeline, std::uint64_t batch,
                                    const std::function<void()>& launch) const {
     if (cold_) timeline.flush_cache();
-    if (holds_) timeline.hold();
+    if (!*waits_) timeline.hold();
     timeline.mark_start();
     for (std::uint64_t i = 0; i < batch; ++i) launch();
     timeline.mark_stop();
@@ -66,7 +71,7 @@ class Timer {
   }
 
   bool cold_;
-  bool holds_ = true;
+  std::shared_ptr<bool> waits_;
 };
 
 }  // namespace gridfit::bench

@@ -37,6 +37,7 @@ struct Setup {
   std::function<Launch(const Trial&)> launch;
   hipStream_t stream = nullptr;
   bool any_block = false;
+  bool peer_copies_count_back = false;
 };
 
 /// One size, type and point on each axis. Set its data up, then call measure once.
@@ -72,6 +73,9 @@ class Case {
 
   /// Another library's way to do the same, timed beside ours as the policy `peer`.
   void peer(std::function<void(const Trial&)> run) { setup_.peer = std::move(run); }
+
+  /// Given a count on the device, the peer waits for it, so the stream must not be held.
+  void peer_copies_count_back() { setup_.peer_copies_count_back = true; }
 
   /// Times on this stream instead of the harness's own.
   void use_stream(hipStream_t stream) { setup_.stream = stream; }

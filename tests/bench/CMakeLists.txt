@@ -1,0 +1,11 @@
+add_executable(waiting-bench)
+gridfit_target_hip_sources(waiting-bench waiting_bench.cpp)
+target_include_directories(waiting-bench PRIVATE ${PROJECT_SOURCE_DIR}/bench)
+target_link_libraries(waiting-bench PRIVATE gridfit::bench gridfit::kernels)
+
+if(GRIDFIT_BUILD_TOOLS)
+  foreach(name gpu-check holds idle)
+    add_test(NAME bench.${name} COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/${name}.test.js)
+    set_tests_properties(bench.${name} PROPERTIES ENVIRONMENT GRIDFIT_BIN=${PROJECT_BINARY_DIR}/bin)
+  endforeach()
+endif()
