@@ -46,12 +46,16 @@ if(GRIDFIT_BUILD_TOOLS)
 endif()
 
 hip_tests(gpu-tests hip/launch_test.cpp hip/learned_count_test.cpp hip/settings_test.cpp
-  kernels/collectives_test.cpp kernels/elementwise_test.cpp kernels/reduce_test.cpp)
+  kernels/argument_order_test.cpp kernels/collectives_test.cpp kernels/elementwise_test.cpp
+  kernels/reduce_test.cpp)
 
 if(GRIDFIT_PLATFORM STREQUAL "cpu")
   string(REPEAT ",gfx942:4" 7 seven_more)
   run_on(wave64 gpu-tests gfx942:4${seven_more})
   run_on(wave32 gpu-tests gfx1100:6,gfx1100:6,gfx1100:6 GRIDFIT_CPU_SEED=1)
+  run_on(no-peer-access gpu-tests gfx1100:6,gfx1036:2 GTEST_FILTER=Collectives.Every*)
+  set_tests_properties(gpu-tests.no-peer-access PROPERTIES
+    PASS_REGULAR_EXPRESSION "device 0 has no peer access to 1.*SKIPPED" FAIL_REGULAR_EXPRESSION FAILED)
   if(CMAKE_BUILD_TYPE STREQUAL "Release")
     foreach(device mi300x mi100 mi355x rx6600 rx9070xt)
       run_on(${device} gpu-tests ${device} GRIDFIT_CPU_SEED=2 GTEST_FILTER=ReproducibleSum.*)
@@ -63,10 +67,14 @@ if(GRIDFIT_PLATFORM STREQUAL "cpu")
   hip_tests(threads-tests hip/threads_test.cpp)
   run_on(two-devices threads-tests gfx942:4,gfx1100:2)
 
-  hip_tests(cpu-tests hip/devices_test.cpp hip/stride_test.cpp platform/strictness_test.cpp)
+  hip_tests(cpu-tests hip/devices_test.cpp hip/idle_test.cpp hip/stride_test.cpp
+    platform/strictness_test.cpp)
   run_on(wgp-mode cpu-tests mi300x,rx7900xt,gfx942:20,mi210)
   run_on(cu-mode cpu-tests mi300x,rx7900xt,gfx942:20,mi210 GPU_ENABLE_WGP_MODE=0)
   add_subdirectory(platform)
+  if(GRIDFIT_BUILD_BENCHMARKS)
+    add_subdirectory(bench)
+  endif()
 
   if(GRIDFIT_BUILD_TOOLS AND GRIDFIT_BUILD_BENCHMARKS)
     add_subdirectory(cli)

@@ -77,9 +77,24 @@ void check_collective(Collective collective, const Communicator& ranks, std::siz
   }
 }
 
+/// Which two of the first `ranks` devices cannot read each other's memory. Empty if all can.
+std::string unlinked_devices(int ranks) {
+  for (int rank = 0; rank < ranks; ++rank) {
+    for (int peer = 0; peer < ranks; ++peer) {
+      int linked = 1;
+      if (peer != rank) check(hipDeviceCanAccessPeer(&linked, rank, peer));
+      if (linked == 0)
+        return "device " + std::to_string(rank) + " has no peer access to " + std::to_string(peer);
+    }
+  }
+  return "";
+}
+
 TEST(Collectives, EveryElementIsRightAtEveryNumberOfRanks) {
   for (const int size : {1, 2, 3, 8}) {
     if (size > device_count()) break;
+    if (const std::string reason = unlinked_devices(size); !reason.empty())
+      GTEST_SKIP() << "collectives of " << size << " or more ranks: " << reason;
     const Communicator ranks(size);
     for (const std::size_t count : {1, 1024, 9001}) {
       for (int i = 0; i < 8; ++i) check_collective<Sum>(static_cast<Collective>(i), ranks, count);

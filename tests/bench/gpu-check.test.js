@@ -1,0 +1,89 @@
+// Runs scripts/gpu-check as packed for a GPU, with stand-ins for the programs that note each call.
+'use strict';
+
+const assert = require('node:assert/strict');
+const fs = require('node:fs');
+const path = require('node:path');
+const test = require('node:test');
+const { root, json, read, run, succeed, write } = require('../support/gridfit.js');
+
+const script = (name, body) => fs.chmodSync(write(name, `#!/bin/sh\n${body}\n`), 0o755);
+const noteCall = 'echo "${0##*/};$*;$LD_LIBRARY_PATH;$GRIDFIT_MAX_BLOCKS_PER_CU" >>calls';
+const programs = /programs=\((.*)\)/.exec(read(`${root}/scripts/gpu-check`))[1].split(' ');
+const env = { PATH: `${path.resolve('system')}:${process.env.PATH}`, LD_LIBRARY_PATH: '' };
+
+for (const program of programs) script(`packed/bin/${program}`, noteCall);
+script('packed/bin/gpu-tests', `${noteCall}; printf 'a.cpp:1: Skipped\\nno peer access\\n'`);
+script('system/rocminfo', noteCall);
+script('system/timeout', 'echo "$4" >>limits; shift 4; exec "$@"');
+fs.cpSync(`${root}/bench/specs`, 'packed/specs', { recursive: true });
+fs.copyFileSync(`${root}/scripts/gpu-check`, 'packed/gpu-check');
+write('results/default.json', 'from an earlier run');
+
+const summary = succeed('packed/gpu-check', 'results', { ...env, GRIDFIT_MAX_BLOCKS_PER_CU: '1' });
+const calls = read('calls')
+  .trim()
+  .split('\n')
+  .map((line) => line.split(';'))
+  .map(([program, args, libraries, cap]) => ({ program, args: args.split(' '), libraries, cap }));
+const steps = [...read('packed/gpu-check').matchAll(/^ {2}(?:step|sweep) (\S+) (\d+)/gm)].map(
+  ([, name, seconds]) => ({ name, seconds: Number(seconds) }),
+);
+
+test('a step gets the time that earlier ones left, and all end within 8 minutes', () => {
+  const limits = read('limits').trim().split('\n').map(Number);
+  assert.equal(limits.length, steps.length);
+  assert.ok(limits.at(-1) > steps.at(-1).seconds && limits.at(-1) <= 470, String(limits));
+});
+
+test('a sweep whose rows never settle still has the second that each may take', () => {
+  const sweeps = calls.filter(({ args }) => args[0] === 'sweep');
+  const unbounded = sweeps.filter(({ args }) => !args[3] || !/"repetitions"/.test(read(args[3])));
+  assert.equal(unbounded.length, 2);
+  for (const { args } of unbounded) {
+    const { count } = json(['sweep', ...args.slice(3), '--timings', 'cold,batched', '--dry-run']);
+    const { seconds } = steps.find(({ name }) => args[2] === `results/${name}.json`);
+    assert.ok(count < seconds, `${count} rows in ${seconds} s`);
+  }
+});
+
+test('the overheads fit their step, however many there are', () => {
+  const { args } = calls.find(({ program }) => program === 'gridfit-overheads');
+  const secondsEach = Number(/--benchmark_min_time=([\d.]+)/.exec(args.join(' '))?.[1] ?? 0.5);
+  const benchmarks = read(`${root}/bench/overheads.cpp`).match(/^BENCHMARK/gm).length;
+  // Google Benchmark takes up to three times as long, since it first finds a number of iterations.
+  assert.ok(3 * secondsEach * benchmarks < steps.find(({ name }) => name === 'overheads').seconds);
+});
+
+test("only our programs get the packed libraries, and none gets the shell's cap", () => {
+  assert.deepEqual(
+    new Set(calls.map(({ program }) => program)),
+    new Set(['rocminfo', ...programs.filter((program) => program !== 'gridfit-bench')]),
+  );
+  for (const { program, libraries, cap } of calls) {
+    const expected = program === 'rocminfo' ? ['', '1'] : [path.resolve('packed/lib'), ''];
+    assert.deepEqual([libraries, cap], expected, program);
+  }
+});
+
+test('the summary says why a test was skipped', () =>
+  assert.match(summary, /^tests: ok .*\n {2}skipped: no peer access$/m));
+
+test("an earlier run's results are not reported again", () =>
+  assert.ok(!fs.existsSync('results/default.json')));
+
+test("a pack leaves the GPU's runtime, and what only it needs, to the other machine", () => {
+  const needs = {
+    gridfit: 'c fmt elf',
+    'gridfit-bench': 'c benchmark amdhip64 elf numa',
+    'libamdhip64.so': 'c elf numa',
+  };
+  for (const [file, names] of Object.entries(needs)) {
+    const libraries = names.split(' ').map((name) => path.resolve(write(`lib/lib${name}.so`, '')));
+    write(`needs/${file}`, libraries.map((library) => `name => ${library} (0x0)\n`).join(''));
+  }
+  script('system/ldd', 'for file; do cat "needs/${file##*/}" 2>/dev/null || true; done');
+  script('system/strip', 'cp "$3" "$2"');
+  assert.equal(run('packed/gpu-check', '--pack again', env).status, 0);
+  assert.deepEqual(fs.readdirSync('again/lib'), ['libbenchmark.so', 'libelf.so', 'libfmt.so']);
+});
