@@ -8,6 +8,7 @@ gridfit_public_headers(bench PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/harness/include
   ${CMAKE_INSTALL_INCLUDEDIR})
 target_include_directories(gridfit_bench PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(gridfit_bench PUBLIC gridfit::hip PRIVATE benchmark::benchmark)
+gridfit_export_only_the_api(bench)
 
 add_executable(gridfit-bench)
 gridfit_target_hip_sources(gridfit-bench elementwise.cpp reductions.cpp idle.cpp collectives.cpp)

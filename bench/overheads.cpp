@@ -14,6 +14,8 @@
 namespace gridfit {
 namespace {
 
+/// One for each benchmark, since a kernel's first policy is the quickest.
+template <int benchmark>
 __global__ void nothing(Count) {}
 
 void get_device(benchmark::State& state) {
@@ -22,21 +24,53 @@ void get_device(benchmark::State& state) {
 }
 BENCHMARK(get_device);
 
-void time_plan(benchmark::State& state, const Policy& policy) {
+/// Takes the policies in turn.
+template <int line>
+void time_plan(benchmark::State& state, const std::vector<Policy>& policies) {
   std::uint64_t n = 1;
-  while (state.KeepRunning()) benchmark::DoNotOptimize(plan(nothing, n += 4099, policy));
+  for (auto policy = policies.begin(); state.KeepRunning();) {
+    benchmark::DoNotOptimize(plan(nothing<line>, n += 4099, *policy));
+    if (++policy == policies.end()) policy = policies.begin();
+  }
 }
 
-void repeated_plan(benchmark::State& state) { time_plan(state, {}); }
+void repeated_plan(benchmark::State& state) { time_plan<__LINE__>(state, {Policy{}}); }
 BENCHMARK(repeated_plan);
 
 void repeated_plan_with_resident_cap(benchmark::State& state) {
-  Policy policy;
-  policy.cap = Cap::resident();
-  policy.name = "resident kernel";
-  time_plan(state, policy);
+  time_plan<__LINE__>(state, {Policy{}.with_cap(Cap::resident()).with_name("resident kernel")});
 }
 BENCHMARK(repeated_plan_with_resident_cap);
+
+void repeated_plan_with_eight_policies(benchmark::State& state) {
+  std::vector<Policy> policies;
+  for (const int cap : {2, 8, 32, 64}) {
+    for (const std::uint32_t block : {64, 256})
+      policies.push_back(Policy{}.with_cap(cap).with_block(block));
+  }
+  time_plan<__LINE__>(state, policies);
+}
+BENCHMARK(repeated_plan_with_eight_policies);
+
+void repeated_plan_with_10000_names(benchmark::State& state) {
+  std::vector<KernelName> names(10'000);
+  for (std::size_t i = 0; i < names.size(); ++i) names[i] = "loop " + std::to_string(i);
+  Policy policy;
+  std::uint64_t n = 1;
+  for (auto name = names.begin(); state.KeepRunning();) {
+    policy.name = *name;
+    benchmark::DoNotOptimize(plan(nothing<__LINE__>, n += 4099, policy));
+    if (++name == names.end()) name = names.begin();
+  }
+}
+BENCHMARK(repeated_plan_with_10000_names);
+
+/// What a launch pays if it makes its name from text each time.
+void name_from_text(benchmark::State& state) {
+  const std::string text = "resolve contacts";
+  while (state.KeepRunning()) benchmark::DoNotOptimize(KernelName(text));
+}
+BENCHMARK(name_from_text);
 
 void repeated_plan_with_profile(benchmark::State& state) {
   const Device device = current_device();
@@ -51,12 +85,60 @@ void repeated_plan_with_profile(benchmark::State& state) {
   std::ofstream(path) << to_json(profile);
   use_profile(path);
   std::filesystem::remove(path);
-  Policy policy;
-  policy.name = "tuned kernel";
-  time_plan(state, policy);
+  time_plan<__LINE__>(state, {Policy{}.with_name("tuned kernel")});
   use_profile("");
 }
 BENCHMARK(repeated_plan_with_profile);
+
+__global__ void strides(Count n, int* out) {
+  for (auto i : grid_stride(n)) out[i] = 0;
+}
+
+/// Host time alone: the device catches up between batches, off the clock.
+template <class Queue>
+void time_launches(benchmark::State& state, const Queue& queue) {
+  constexpr int batch = 500;
+  const Stream stream;
+  const DeviceArray<int> count(std::vector{1});
+  const DeviceArray<int> out(1);
+  while (state.KeepRunningBatch(batch)) {
+    for (int i = 0; i < batch; ++i) queue(on_device(count.data(), 1), out.data(), stream);
+    state.PauseTiming();
+    stream.synchronize();
+    state.ResumeTiming();
+  }
+}
+
+/// Run it with GRIDFIT_LOG set and unset, for the cost of the log.
+void launch_by_gridfit(benchmark::State& state) {
+  constexpr Policy policy = Policy{}.with_block(1);
+  time_launches(state, [&](Count n, int* out, hipStream_t stream) {
+    launch(strides, n, policy, stream, n, out);
+  });
+}
+BENCHMARK(launch_by_gridfit);
+
+void launch_by_hip(benchmark::State& state) {
+  time_launches(state, [](Count n, int* out, hipStream_t stream) {
+    hipLaunchKernelGGL(strides, 1, 1, 0, stream, n, out);
+  });
+}
+BENCHMARK(launch_by_hip);
+
+/// With the HIP calls that the log adds.
+void launch_by_hip_with_copies(benchmark::State& state) {
+  int* pinned = nullptr;
+  check(hipHostMalloc(&pinned, sizeof(int)));
+  time_launches(state, [pinned](Count n, int* out, hipStream_t stream) {
+    hipStreamCaptureStatus status{};
+    check(hipStreamIsCapturing(stream, &status));
+    for (int copy = 0; copy < 2; ++copy)
+      check(hipMemcpyAsync(pinned, n.address, sizeof(int), hipMemcpyDefault, stream));
+    hipLaunchKernelGGL(strides, 1, 1, 0, stream, n, out);
+  });
+  check(hipHostFree(pinned));
+}
+BENCHMARK(launch_by_hip_with_copies);
 
 void capture_query(benchmark::State& state) {
   const Stream stream;

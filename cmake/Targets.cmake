@@ -31,3 +31,16 @@ function(gridfit_public_headers name scope directory destination)
     install(DIRECTORY ${directory}/ DESTINATION ${destination})
   endif()
 endfunction()
+
+# Hides all of gridfit::<name> but what is marked GRIDFIT_API.
+function(gridfit_export_only_the_api name)
+  set_target_properties(gridfit_${name} PROPERTIES VISIBILITY_INLINES_HIDDEN ON
+    CXX_VISIBILITY_PRESET hidden HIP_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
+  if(BUILD_SHARED_LIBS)
+    if(NOT name STREQUAL "core")
+      target_link_libraries(gridfit_${name} PRIVATE gridfit_internals)
+    endif()
+    target_link_options(gridfit_${name} PRIVATE
+      LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+  endif()
+endfunction()

@@ -1,5 +1,6 @@
 gridfit_add_public_library(kernels communicator.cpp)
 gridfit_public_headers(kernels PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/include ${CMAKE_INSTALL_INCLUDEDIR})
+gridfit_export_only_the_api(kernels)
 target_link_libraries(gridfit_kernels PUBLIC gridfit::hip)
 if(NOT PROJECT_IS_TOP_LEVEL AND NOT GRIDFIT_INSTALL)
   set_target_properties(gridfit_kernels PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -76,6 +76,7 @@ if(GRIDFIT_PLATFORM STREQUAL "cpu")
     add_subdirectory(bench)
   endif()
 
+  add_subdirectory(log)
   if(GRIDFIT_BUILD_TOOLS AND GRIDFIT_BUILD_BENCHMARKS)
     add_subdirectory(cli)
   endif()

@@ -2,4 +2,4 @@
 
 #include <gridfit/bench.hpp>
 
-int main(int argc, char** argv) { return gridfit::bench::main(argc, argv); }
+GRIDFIT_API int main(int argc, char** argv) { return gridfit::bench::main(argc, argv); }

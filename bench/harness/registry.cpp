@@ -4,6 +4,14 @@
 #include <utility>
 
 namespace gridfit::bench {
+
+struct Harness {
+  static Benchmark declaring(protocol::BenchmarkInfo& info) { return Benchmark(info); }
+  static Case open(const protocol::Case& subject, std::function<void(const Setup&)> conduct) {
+    return {subject, std::move(conduct)};
+  }
+};
+
 namespace {
 
 struct Entry {
@@ -29,7 +37,7 @@ Benchmark add(std::string name, std::function<void(Case&)> function) {
   Entry& entry = registry().emplace_back();
   entry.info.name = std::move(name);
   entry.function = std::move(function);
-  return Benchmark(entry.info);
+  return Harness::declaring(entry.info);
 }
 
 Benchmark Benchmark::data_types(std::vector<std::string> names) const {
@@ -110,7 +118,7 @@ protocol::Reply run_case(const protocol::Case& subject,
     if (subject.n == 0) Case::skip("the size is below one item");
     bool measured = false;
     const Entry& entry = find_entry(subject.benchmark);
-    Case current(subject, [&](Setup setup) {
+    Case current = Harness::open(subject, [&](Setup setup) {
       setup.any_block = entry.info.any_block;
       if (std::exchange(measured, true)) throw Error("the benchmark calls measure twice");
       conduct(setup);

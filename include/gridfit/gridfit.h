@@ -19,36 +19,98 @@ typedef enum gridfit_status {
 } gridfit_status;
 
 enum { GRIDFIT_WORK_EXACT = 0, GRIDFIT_WORK_AT_MOST = 1, GRIDFIT_WORK_UNKNOWN = 2 };
-enum { GRIDFIT_CAP_DEFAULT = 0, GRIDFIT_CAP_NONE = -1, GRIDFIT_CAP_COVER = -2 };
 
-/* Zero means "the default" in every optional field. */
+enum {
+  GRIDFIT_CAP_DEFAULT = 0,
+  GRIDFIT_CAP_NONE = -1,
+  GRIDFIT_CAP_COVER = -2,
+  GRIDFIT_CAP_COOPERATIVE = -3
+};
+
+enum { GRIDFIT_UNIT_CU = 0, GRIDFIT_UNIT_MULTIPROCESSOR = 1, GRIDFIT_UNIT_RESIDENT = 2 };
+
+enum {
+  GRIDFIT_LIMIT_WORK = 0,
+  GRIDFIT_LIMIT_CAPACITY = 1,
+  GRIDFIT_LIMIT_GUESS = 2,
+  GRIDFIT_LIMIT_CAP = 3,
+  GRIDFIT_LIMIT_MAX_BLOCKS = 4,
+  GRIDFIT_LIMIT_HARDWARE = 5,
+  GRIDFIT_LIMIT_MIN_BLOCKS = 6
+};
+
+enum {
+  GRIDFIT_SOURCE_DEFAULT = 0,
+  GRIDFIT_SOURCE_POLICY = 1,
+  GRIDFIT_SOURCE_PROFILE = 2,
+  GRIDFIT_SOURCE_ENVIRONMENT = 3
+};
+
+/* Zero means "the default" in every optional field. Those without a comment are gridfit::Policy's.
+ */
 typedef struct gridfit_request {
-  size_t struct_size;       /* sizeof(gridfit_request), so that fields can be added. */
+  size_t struct_size;       /* sizeof(gridfit_request), which tells the version of both structs. */
   const char* arch;         /* gcnArchName; feature suffixes may stay. */
   uint32_t multiprocessors; /* multiProcessorCount, as HIP reports it. */
   uint32_t work;            /* GRIDFIT_WORK_* */
   uint64_t items;           /* The count, or the capacity. */
 
-  const char* kernel; /* The key for profiles and the log. */
-  uint64_t expected_items;
-  int32_t cap; /* Blocks per CU, or GRIDFIT_CAP_*. */
+  const char* kernel;      /* The key for profiles and the log. */
+  uint64_t expected_items; /* A guess at a count that is not exact. */
+  int32_t cap;             /* Blocks per cap_unit, or GRIDFIT_CAP_*. */
   uint32_t max_blocks;
   uint32_t block;
   uint32_t items_per_thread;
-  uint32_t launch_bound;
+  uint32_t launch_bound; /* The kernel's maxThreadsPerBlock. */
+
+  uint64_t items_per_block;
+  uint32_t cap_unit; /* GRIDFIT_UNIT_* */
+  uint32_t min_blocks;
+  uint32_t block_y;
+  uint32_t block_z;
+  uint32_t grid_y;
+  uint32_t grid_z;
+  uint32_t lds;            /* Dynamic bytes per block, */
+  uint32_t lds_per_thread; /* and more for each thread. */
+  uint32_t cus;
+  uint32_t any_block;
+  uint32_t pinned;
+  uint32_t cap_per_batch;
+
+  /* What the kernel uses, for a resident or cooperative cap. */
+  uint32_t vgprs;
+  uint32_t sgprs;
+  uint32_t static_lds;
+  uint32_t hip_blocks_per_multiprocessor; /* HIP's occupancy query, at this block and LDS. */
 } gridfit_request;
 
 typedef struct gridfit_launch {
   uint32_t grid; /* 0: there is no work, so do not launch. */
   uint32_t block;
   uint32_t max_blocks_per_cu; /* The cap as resolved; 0 for none. */
+
+  uint32_t grid_y;
+  uint32_t grid_z;
+  uint32_t block_y;
+  uint32_t block_z;
+  uint32_t lds;        /* Dynamic bytes per block. */
+  uint32_t limited_by; /* GRIDFIT_LIMIT_* */
+  uint32_t cap_source; /* GRIDFIT_SOURCE_* */
 } gridfit_launch;
 /* NOLINTEND(modernize-use-using) */
 
+#pragma GCC visibility push(default)
+
 gridfit_status gridfit_plan(const gridfit_request* request, gridfit_launch* launch);
+
+/* As gridfit::use_profile and gridfit::write_log. */
+gridfit_status gridfit_use_profile(const char* path);
+gridfit_status gridfit_write_log(void);
 
 /* Why this thread's last call failed. */
 const char* gridfit_last_error(void);
+
+#pragma GCC visibility pop
 
 #ifdef __cplusplus
 }

@@ -2,7 +2,7 @@
 
 #include "cli/device_options.hpp"
 #include "cli/output.hpp"
-#include "core/site.hpp"
+#include "core/planner.hpp"
 #include "io/json.hpp"
 #include "io/text.hpp"
 
@@ -31,8 +31,14 @@ Policy policy_of(const Arguments& arguments) {
     policy.block = static_cast<std::uint32_t>(*block);
   policy.max_blocks = arguments.whole("--max-blocks", 1, INT64_MAX);
   policy.items_per_block = arguments.whole("--items-per-block", 1, INT64_MAX);
-  policy.items_per_thread =
-      static_cast<std::int64_t>(arguments.whole("--items-per-thread", 1, INT64_MAX).value_or(1));
+  const auto whole_or = [&](const char* flag, std::uint64_t least) {
+    return static_cast<std::int64_t>(arguments.whole(flag, least, INT64_MAX).value_or(least));
+  };
+  policy.items_per_thread = whole_or("--items-per-thread", 1);
+  policy.min_blocks = whole_or("--min-blocks", 0);
+  policy.grid_y = whole_or("--grid-y", 1);
+  policy.grid_z = whole_or("--grid-z", 1);
+  policy.cap_per_batch = arguments.has("--cap-per-batch");
   return policy;
 }
 
@@ -42,11 +48,12 @@ Exit run_plan(const Arguments& arguments) {
   const std::optional<std::uint64_t> n =
       work.kind == Work::Kind::exact ? work.items : arguments.whole("--actual");
   const auto [platform, device] = chosen_device(arguments);
-  detail::Settings settings = detail::settings();
-  settings.log.clear();  // Nothing is launched, so an application's log is left alone.
-  const detail::Site site(settings, {platform, device, {}, arguments.text("--kernel")}, policy,
-                          nullptr);
-  const Launch launch = site.plan(work, policy);
+  // With no Site, an application's log is left alone.
+  const detail::KernelFacts kernel{platform, device};
+  detail::Planner planner(
+      kernel, detail::settings().directions_for(device_key(platform, device.arch, device.cus),
+                                                arguments.text("--kernel")));
+  const Launch launch = planner.plan(work, policy);
 
   Json json{{"device", device.name},
             {"arch", device.arch},
@@ -87,6 +94,10 @@ Command plan_command() {
               {"--items-per-thread", "N", "Items per thread in a tile (1)"},
               {"--items-per-block", "N", "Or items in a whole tile"},
               {"--max-blocks", "N", "A hard limit on the grid"},
+              {"--min-blocks", "N", "The fewest blocks, even for no work (0)"},
+              {"--grid-y", "N", "Batches along y, each with the whole work (1)"},
+              {"--grid-z", "N", "The same along z (1)"},
+              {"--cap-per-batch", "", "Each batch gets the whole cap"},
               {"--max-blocks-per-cu", "K|none", "The cap (the environment's, a profile's, or 8)"},
               {"--kernel", "NAME", "The kernel to look up in GRIDFIT_PROFILE (any)"}} +
           device_options(),

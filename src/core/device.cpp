@@ -65,6 +65,7 @@ Device device_with(std::string_view arch, std::int64_t cus) {
   device.threads_per_cu = rules.simds_per_cu * rules.slots_per_simd * rules.wave_size();
   device.lds_per_block = rules.lds_per_cu;
   device.architecture = &rules;
+  device.multiprocessor_cus = cus_per_multiprocessor(rules.name);
   return device;
 }
 

@@ -26,6 +26,7 @@ struct Width {
 struct Frame {
   Launch launch;
   Width widest;
+  std::uint64_t narrowest = 0;
   std::uint64_t learned_floor = 1;
   bool covers = false;
   bool has_limit = false;  ///< Other than the hardware's.
@@ -37,22 +38,31 @@ Frame frame(const Device& device, const Work& work, const Policy& policy,
 
 [[noreturn]] void reject_work(const Frame& frame, const Work& work);
 
-inline Launch fit(const Frame& frame, const Work& work) {
+inline Width width_for(const Frame& frame, const Work& work) {
   const std::uint64_t tile = frame.launch.items_per_block;
   Width width;
-  if (work.kind != Work::Kind::unknown) {
-    width = {divide_up(work.items, tile),
-             work.kind == Work::Kind::exact ? Limit::work : Limit::capacity};
-  } else if (!frame.has_limit && !work.has_guess()) {
-    reject_work(frame, work);
+  if (work.kind == Work::Kind::exact) {
+    width = {divide_up(work.items, tile), Limit::work};
+  } else {
+    if (work.kind == Work::Kind::at_most) {
+      width = {divide_up(work.items, tile), Limit::capacity};
+    } else if (!frame.has_limit && !work.has_guess()) {
+      reject_work(frame, work);
+    }
+    if (work.has_guess() && !frame.covers) {
+      width.lower_to(std::max(divide_up(work.guess, tile), work.learned ? frame.learned_floor : 1),
+                     Limit::guess);
+    }
   }
-  if (frame.covers && width.blocks > frame.widest.blocks) reject_work(frame, work);
-  if (work.has_guess() && !frame.covers) {
-    width.lower_to(std::max(divide_up(work.guess, tile), work.learned ? frame.learned_floor : 1),
-                   Limit::guess);
+  if (width.blocks > frame.widest.blocks) {
+    if (frame.covers) reject_work(frame, work);
+    return frame.widest;
   }
-  width.lower_to(frame.widest.blocks, frame.widest.limited_by);
+  return width.blocks < frame.narrowest ? Width{frame.narrowest, Limit::min_blocks} : width;
+}
 
+inline Launch fit(const Frame& frame, const Work& work) {
+  const Width width = width_for(frame, work);
   Launch launch = frame.launch;
   launch.work = work;
   launch.grid.x = static_cast<std::uint32_t>(width.blocks);

@@ -31,7 +31,8 @@ std::string_view to_string(CapSource source) {
 }
 
 std::string_view to_string(Limit limit) {
-  constexpr std::array names{"work", "capacity", "guess", "cap", "max_blocks", "hardware"};
+  constexpr std::array names{"work",       "capacity", "guess",     "cap",
+                             "max_blocks", "hardware", "min_blocks"};
   return names[static_cast<std::size_t>(limit)];
 }
 
@@ -52,13 +53,16 @@ std::string to_string(const Launch& launch) {
   std::string text = shape(launch.grid) + (launch.grid.total() == 1 ? " block" : " blocks") +
                      " of " + shape(launch.block) + " threads";
   if (launch.lds > 0) text += " with " + std::to_string(launch.lds) + " bytes of dynamic LDS";
-  text += launch.limited_by == Limit::max_blocks ? ", limited by " : ", limited by the ";
+  text += launch.limited_by == Limit::min_blocks   ? ", raised to "
+          : launch.limited_by == Limit::max_blocks ? ", limited by "
+                                                   : ", limited by the ";
   text += to_string(launch.limited_by);
   text += launch.max_blocks_per_cu == 0
               ? "; no cap"
               : "; cap " + std::to_string(launch.max_blocks_per_cu) + " per CU";
   text.append(" (").append(to_string(launch.cap_source)).append(") on ");
   text += std::to_string(launch.cus) + " CUs";
+  if (launch.cooperative) text += "; cooperative";
   if (launch.resident_floor) text += "; no block seemed to fit, so one per CU is assumed";
   return text;
 }

@@ -3,7 +3,9 @@
 #include <cxxabi.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
+#include <cstdio>
 #include <cstdlib>
 #include <memory>
 #include <numeric>
@@ -33,6 +35,21 @@ std::string lowercase(std::string_view text) {
     letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
   }
   return result;
+}
+
+std::string in_quotes(std::string_view text) {
+  std::string result = "\"";
+  for (const char letter : text) {
+    if (static_cast<unsigned char>(letter) < ' ') {
+      std::array<char, 8> escape{};
+      std::snprintf(escape.data(), escape.size(), "\\u%04x", letter);
+      result += escape.data();
+    } else {
+      if (letter == '"' || letter == '\\') result += '\\';
+      result += letter;
+    }
+  }
+  return result + '"';
 }
 
 std::string nearest(std::string_view name, const std::vector<std::string>& candidates) {

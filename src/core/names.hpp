@@ -8,6 +8,9 @@ namespace gridfit::detail {
 
 std::string lowercase(std::string_view text);
 
+/// As a string of JSON or C++, so that a name cannot break a line.
+std::string in_quotes(std::string_view text);
+
 /// The candidate with the fewest edits from `name`, for "did you mean".
 std::string nearest(std::string_view name, const std::vector<std::string>& candidates);
 

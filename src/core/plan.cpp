@@ -1,8 +1,8 @@
 #include <gridfit/core/error.hpp>
-#include <gridfit/core/occupancy.hpp>
 #include <gridfit/core/plan.hpp>
 
 #include "frame.hpp"
+#include "residency.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -85,32 +85,33 @@ std::uint32_t dynamic_lds(const Device& device, Lds lds, std::uint64_t threads,
   return within32("dynamic LDS per block", static_cast<std::int64_t>(bytes), 0, room);
 }
 
-std::uint64_t resident_blocks(const Device& device, const Launch& launch,
-                              const KernelLimits& kernel) {
-  Resources resources;
-  resources.block = static_cast<std::uint32_t>(launch.block.total());
-  resources.vgprs = kernel.vgprs;
-  resources.lds = kernel.static_lds + launch.lds;
-  if (device.architecture != nullptr) {
-    return occupancy(*device.architecture, resources).resident_blocks(launch.cus);
-  }
-  // Without the architecture's rules, only its wave slots are known.
-  const std::uint32_t threads = detail::round_up(resources.block, device.wave_size);
-  return std::uint64_t{device.threads_per_cu / threads} * launch.cus;
+std::uint64_t cooperative_blocks(const Device& device, const KernelLimits& kernel,
+                                 const Launch& launch, KernelRegisters registers) {
+  const std::uint64_t blocks = detail::certain_resident_blocks(device, launch, kernel, registers);
+  if (blocks > 0) return blocks;
+  throw Error("no block of " + std::to_string(launch.block.total()) + " threads and " +
+              std::to_string(kernel.static_lds + launch.lds) +
+              " bytes of LDS is certain to be resident: make the block smaller");
 }
 
 /// Records the cap in `launch`, and returns the most blocks that it allows.
 std::uint64_t apply_cap(Cap cap, const Device& device, const KernelLimits& kernel, Launch& launch) {
+  std::uint64_t blocks = 0;
   if (cap.kind == Cap::Kind::per_cu) {
-    launch.max_blocks_per_cu = within32("the cap", cap.value, 1, largest_cap);
-    return std::uint64_t{launch.max_blocks_per_cu} * launch.cus;
+    blocks = within("the cap", cap.value, 1, largest_cap) * launch.cus;
+  } else if (cap.kind == Cap::Kind::per_multiprocessor) {
+    blocks = within("the cap", cap.value, 1, largest_cap) * detail::multiprocessors(device, launch);
+  } else if (cap.kind == Cap::Kind::resident) {
+    const std::uint64_t resident = detail::likely_resident_blocks(device, launch, kernel);
+    launch.resident_floor = resident == 0;
+    blocks = within("the multiple of resident blocks", cap.value, 1, largest_cap) *
+             (launch.resident_floor ? launch.cus : resident);
+  } else if (cap.kind == Cap::Kind::cooperative) {
+    launch.cooperative = true;
+    blocks = cooperative_blocks(device, kernel, launch, cap.registers);
+  } else {
+    return unlimited;
   }
-  if (cap.kind != Cap::Kind::resident) return unlimited;
-  const std::uint64_t resident = resident_blocks(device, launch, kernel);
-  launch.resident_floor = resident == 0;
-  const std::uint64_t blocks =
-      within("the multiple of resident blocks", cap.value, 1, largest_cap) *
-      (launch.resident_floor ? launch.cus : resident);
   launch.max_blocks_per_cu = static_cast<std::uint32_t>(divide_up(blocks, launch.cus));
   return blocks;
 }
@@ -123,12 +124,45 @@ struct ChosenCap {
 ChosenCap choose_cap(const Policy& policy, const Override& outside) {
   const Cap::Kind kind = policy.cap.kind;
   // A bad policy is reported even on the days that the environment hides it.
-  if (kind == Cap::Kind::per_cu) within("the cap", policy.cap.value, 1, largest_cap);
-  if (outside.cap.kind != Cap::Kind::unset && kind != Cap::Kind::cover && !policy.pinned) {
+  if (kind == Cap::Kind::per_cu || kind == Cap::Kind::per_multiprocessor)
+    within("the cap", policy.cap.value, 1, largest_cap);
+  if (outside.cap.kind != Cap::Kind::unset && kind != Cap::Kind::cover) {
     return {outside.cap, outside.source};
   }
   if (kind != Cap::Kind::unset) return {policy.cap, CapSource::policy};
   return {default_blocks_per_cu, CapSource::library_default};
+}
+
+/// Turns limits on the whole grid into limits on its x extent.
+void limit_width(detail::Frame& frame, const Policy& policy, std::uint64_t capped) {
+  const Launch& launch = frame.launch;
+  const std::uint32_t batches = launch.grid.y * launch.grid.z;
+  const auto per_batch = [batches](std::uint64_t blocks) {
+    return batches == 1 ? blocks : std::max<std::uint64_t>(blocks / batches, 1);
+  };
+  frame.has_limit = capped != unlimited || policy.max_blocks;
+  frame.learned_floor = per_batch(launch.cus);
+
+  // Unlike a cap, these are limits that min_blocks cannot pass.
+  detail::Width firm;
+  if (launch.cooperative) {
+    within("grid_y times grid_z, with every block resident,", batches, 1,
+           static_cast<std::int64_t>(capped));
+    firm.lower_to(per_batch(capped), Limit::cap);
+  } else if (capped != unlimited) {
+    frame.widest.lower_to(policy.cap_per_batch ? capped : per_batch(capped), Limit::cap);
+  }
+  if (policy.max_blocks) {
+    firm.lower_to(per_batch(within("max_blocks", *policy.max_blocks, batches, largest_int64)),
+                  Limit::max_blocks);
+  }
+  const auto threads = static_cast<std::uint32_t>(launch.block.total());
+  firm.lower_to(per_batch(std::min(most_threads / threads, most_blocks)), Limit::hardware);
+  frame.widest.lower_to(firm.blocks, firm.limited_by);
+  frame.narrowest = divide_up(
+      within("min_blocks", policy.min_blocks, 0, static_cast<std::int64_t>(firm.blocks * batches)),
+      batches);
+  if (frame.narrowest > frame.widest.blocks) frame.widest = {frame.narrowest, Limit::min_blocks};
 }
 
 }  // namespace
@@ -160,29 +194,18 @@ detail::Frame detail::frame(const Device& device, const Work& work, const Policy
   if (policy.cus) launch.cus = within32("cus", *policy.cus, 1, device.cus);
   launch.grid.y = within32("grid_y", policy.grid_y, 1, most_batches);
   launch.grid.z = within32("grid_z", policy.grid_z, 1, most_batches);
-  launch.block = choose_block(launch, policy, kernel, policy.pinned ? 0 : outside.block);
+  const bool is_fixed = policy.pinned || policy.cap.kind == Cap::Kind::cooperative;
+  const Override allowed = is_fixed ? Override{} : outside;
+  launch.block = choose_block(launch, policy, kernel, allowed.block);
 
   const auto threads = static_cast<std::uint32_t>(launch.block.total());
   launch.items_per_block = tile_of(policy, threads);
   launch.lds = dynamic_lds(device, policy.lds, threads, kernel);
-  const auto [cap, source] = choose_cap(policy, outside);
+  const auto [cap, source] = choose_cap(policy, allowed);
   launch.cap_source = source;
-  const std::uint64_t capped = apply_cap(cap, device, kernel, launch);
-
-  const std::uint32_t batches = launch.grid.y * launch.grid.z;
-  const auto per_batch = [batches](std::uint64_t blocks) {
-    return batches == 1 ? blocks : std::max<std::uint64_t>(blocks / batches, 1);
-  };
+  launch.receipt.known_to_stride = policy.known_to_stride;
   result.covers = cap.kind == Cap::Kind::cover;
-  result.has_limit = capped != unlimited || policy.max_blocks;
-  result.learned_floor = per_batch(launch.cus);
-  if (capped != unlimited) result.widest.lower_to(per_batch(capped), Limit::cap);
-  if (policy.max_blocks) {
-    result.widest.lower_to(
-        per_batch(within("max_blocks", *policy.max_blocks, batches, largest_int64)),
-        Limit::max_blocks);
-  }
-  result.widest.lower_to(per_batch(std::min(most_threads / threads, most_blocks)), Limit::hardware);
+  limit_width(result, policy, apply_cap(cap, device, kernel, launch));
   return result;
 }
 

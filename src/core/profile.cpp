@@ -1,8 +1,12 @@
+#include <gridfit/core/error.hpp>
 #include <gridfit/core/profile.hpp>
 
 #include "names.hpp"
+#include "size_ranges.hpp"
 
 #include <algorithm>
+#include <map>
+#include <set>
 #include <tuple>
 
 namespace gridfit {
@@ -19,38 +23,68 @@ bool continues(const ProfileEntry& lower, const ProfileEntry& upper) {
          lower.max_items == upper.min_items - 1;
 }
 
+void append(std::vector<ProfileEntry>& entries, ProfileEntry next, std::uint64_t first,
+            std::uint64_t last) {
+  next.min_items = first;
+  next.max_items = last;
+  if (!entries.empty() && continues(entries.back(), next)) {
+    entries.back().max_items = last;
+  } else {
+    entries.push_back(std::move(next));
+  }
+}
+
+/// A target too new for the table is still one, if it has a target's form.
+bool is_spelt_as(std::string_view prefix, const std::string& arch) {
+  return arch.size() > prefix.size() && arch.rfind(prefix, 0) == 0 &&
+         arch.find_first_not_of("0123456789abcdef", prefix.size()) == std::string::npos;
+}
+
+std::string meant_arch(const std::string& arch) {
+  if (is_spelt_as("gfx", arch) || is_spelt_as("sm_", arch)) return arch;
+  if (is_spelt_as("sm", arch)) return "sm_" + arch.substr(2);
+  try {
+    return std::string(product(arch).arch);
+  } catch (const Error&) {
+    std::vector<std::string> names;
+    for (const Architecture& known : architectures()) names.emplace_back(known.name);
+    return detail::nearest(arch, names);
+  }
+}
+
+std::string meant_platform(const DeviceKey& device) {
+  if (meant_arch(device.arch).rfind("sm_", 0) == 0) return "nvidia";
+  return device.platform == "cpu" ? "cpu" : "amd";
+}
+
 }  // namespace
 
 DeviceKey device_key(std::string_view platform, std::string_view arch, std::uint32_t cus) {
   return {detail::lowercase(platform), detail::lowercase(architecture_name(arch)), cus};
 }
 
-void Profile::merge(const ProfileEntry& entry) {
-  std::vector<ProfileEntry> merged{entry};
-  for (const ProfileEntry& old : entries) {
-    if (group_of(old) != group_of(entry)) {
-      merged.push_back(old);
-      continue;
-    }
-    if (old.min_items < entry.min_items) {
-      merged.emplace_back(old).max_items = std::min(old.max_items, entry.min_items - 1);
-    }
-    if (old.max_items > entry.max_items) {
-      merged.emplace_back(old).min_items = std::max(old.min_items, entry.max_items + 1);
-    }
-  }
-  // A fixed order keeps diffs small.
-  std::stable_sort(merged.begin(), merged.end(), [](const auto& a, const auto& b) {
-    return std::pair(group_of(a), a.min_items) < std::pair(group_of(b), b.min_items);
-  });
-  entries.clear();
-  for (ProfileEntry& next : merged) {
-    if (!entries.empty() && continues(entries.back(), next)) {
-      entries.back().max_items = next.max_items;
-    } else {
-      entries.push_back(std::move(next));
+void Profile::merge(const ProfileEntry& entry) { merge_all({entry}); }
+
+void Profile::merge_all(const std::vector<ProfileEntry>& newer) {
+  // Groups in a fixed order keep diffs small.
+  std::map<decltype(group_of(entries.front())), detail::SizeRanges<const ProfileEntry*>> groups;
+  const auto assign = [&groups](const ProfileEntry& entry) {
+    groups.try_emplace(group_of(entry), nullptr)
+        .first->second.assign(entry.min_items, entry.max_items, &entry);
+  };
+  // Of old entries that overlap, it was the first that held.
+  std::for_each(entries.rbegin(), entries.rend(), assign);
+  std::for_each(newer.begin(), newer.end(), assign);
+
+  std::vector<ProfileEntry> merged;
+  for (const auto& [group, sizes] : groups) {
+    std::uint64_t first = 0;
+    for (const auto& [last, source] : sizes.runs()) {
+      if (source != nullptr) append(merged, *source, first, last);
+      first = last + 1;
     }
   }
+  entries = std::move(merged);
 }
 
 std::vector<ProfileEntry> Profile::entries_for(const DeviceKey& device,
@@ -66,6 +100,24 @@ std::vector<ProfileEntry> Profile::entries_for(const DeviceKey& device,
   };
   std::stable_sort(found.begin(), found.end(),
                    [&](const auto& a, const auto& b) { return vagueness(a) < vagueness(b); });
+  return found;
+}
+
+std::vector<std::string> Profile::warnings() const {
+  constexpr std::size_t most_warnings = 20;
+  std::vector<std::string> found;
+  std::set<std::pair<std::string, std::string>> seen;
+  for (std::size_t i = 0; i < entries.size() && found.size() < most_warnings; ++i) {
+    const DeviceKey& device = entries[i].device;
+    if (!seen.emplace(device.platform, device.arch).second) continue;
+    const auto compare = [&](const char* key, const std::string& given, const std::string& meant) {
+      if (given == meant) return;
+      found.push_back("entry " + std::to_string(i + 1) + " matches nothing: \"" + key + "\" is " +
+                      detail::in_quotes(given) + "; did you mean \"" + meant + "\"?");
+    };
+    compare("platform", device.platform, meant_platform(device));
+    compare("arch", device.arch, meant_arch(device.arch));
+  }
   return found;
 }
 

@@ -78,6 +78,20 @@ ProfileEntry read_entry(const Json& json) {
   return entry;
 }
 
+struct NestingLimit : nlohmann::detail::json_sax_acceptor<Json> {
+  bool start_object(std::size_t) { return deepen(); }
+  bool start_array(std::size_t) { return deepen(); }
+  bool end_object() { return --depth >= 0; }
+  bool end_array() { return --depth >= 0; }
+
+  bool deepen() {
+    if (++depth > deepest_nesting) throw Error("it is nested too deeply");
+    return true;
+  }
+
+  int depth = 0;
+};
+
 Json parse_file(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
   std::string text;
@@ -87,11 +101,10 @@ Json parse_file(const std::string& path) {
   }
   if (text.size() > largest_file) throw Error("it is larger than the limit of 16 MiB");
   if (!file.eof()) throw Error(std::strerror(errno));
-  const auto limit_nesting = [](int depth, Json::parse_event_t, Json&) {
-    if (depth > deepest_nesting) throw Error("it is nested too deeply");
-    return true;
-  };
-  return Json::parse(text, limit_nesting, true, true);
+  // The parser's own callback would take time quadratic in the entries.
+  NestingLimit nesting;
+  Json::sax_parse(text, &nesting, Json::input_format_t::json, true, true);
+  return Json::parse(text, nullptr, true, true);
 }
 
 Profile read_entries(const Json& json) {

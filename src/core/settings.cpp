@@ -2,21 +2,19 @@
 #include <gridfit/core/settings.hpp>
 
 #include "names.hpp"
+#include "process.hpp"
 #include "settings.hpp"
 
 #include <regex.h>
 
 #include <array>
+#include <cstdio>
 #include <cstdlib>
-#include <deque>
 #include <memory>
-#include <mutex>
 
 namespace gridfit {
 namespace detail {
 namespace {
-
-std::mutex publishing;
 
 std::string variable(const char* name) {
   const char* value = std::getenv(name);
@@ -32,32 +30,55 @@ bool log_as_json(const std::string& log) {
   return format == "json";
 }
 
+std::optional<Settings::EntriesByKernel> load_profile(const std::string& path) {
+  if (path.empty()) return std::nullopt;
+  Profile profile = read_profile(path);
+  for (const std::string& warning : profile.warnings())
+    std::fprintf(stderr, "gridfit: warning: in the profile %s, %s\n", path.c_str(),
+                 warning.c_str());
+  Settings::EntriesByKernel by_kernel;
+  for (ProfileEntry& entry : profile.entries) {
+    Profile& own = by_kernel[entry.kernel];
+    own.entries.push_back(std::move(entry));
+  }
+  return by_kernel;
+}
+
 Settings read_environment(const std::string& profile_path) {
   Settings read;
   const std::string cap = variable("GRIDFIT_MAX_BLOCKS_PER_CU");
   if (!cap.empty()) read.cap = parse_cap(cap, "GRIDFIT_MAX_BLOCKS_PER_CU");
-  read.cap_applies_to = name_filter(variable("GRIDFIT_KERNELS"), "GRIDFIT_KERNELS");
-  if (!profile_path.empty()) read.profile = read_profile(profile_path);
+  read.capped_kernels = variable("GRIDFIT_KERNELS");
+  name_filter(read.capped_kernels, "GRIDFIT_KERNELS");
+  read.profile = load_profile(profile_path);
   read.log = variable("GRIDFIT_LOG");
   read.log_as_json = log_as_json(read.log);
   return read;
 }
 
-const Settings& publish(Settings next) {
-  // Earlier settings stay alive, because other threads may be planning with them.
-  static auto* const all = new std::deque<Settings>;
-  published_settings = &all->emplace_back(std::move(next));
-  return all->back();
-}
-
 }  // namespace
 
-std::atomic<const Settings*> published_settings{nullptr};
+Directions Settings::directions_for(const DeviceKey& device, const std::string& kernel) const {
+  Directions directions;
+  if (cap.kind != Cap::Kind::unset) {
+    const auto is_capped = name_filter(capped_kernels, "GRIDFIT_KERNELS");
+    if (is_capped(kernel) || is_capped(demangle(kernel))) directions.environment_cap = cap;
+  }
+  directions.has_profile = profile.has_value();
+  if (!profile) return directions;
+  for (const std::string& name : {kernel, std::string("*")}) {
+    const auto found = profile->find(name);
+    if (found == profile->end()) continue;
+    const std::vector<ProfileEntry> entries = found->second.entries_for(device, name);
+    directions.entries.insert(directions.entries.end(), entries.begin(), entries.end());
+  }
+  return directions;
+}
 
 const Settings& settings() {
-  const std::lock_guard lock(publishing);
-  if (const Settings* known = published_settings) return *known;
-  return publish(read_environment(variable("GRIDFIT_PROFILE")));
+  const LockedProcess process;
+  if (!process->settings) process->settings = read_environment(variable("GRIDFIT_PROFILE"));
+  return *process->settings;
 }
 
 std::function<bool(const std::string&)> name_filter(const std::string& pattern,
@@ -82,11 +103,11 @@ std::function<bool(const std::string&)> name_filter(const std::string& pattern,
 }  // namespace detail
 
 void use_profile(const std::string& path) {
-  const std::lock_guard lock(detail::publishing);
-  const detail::Settings* known = detail::published_settings;
-  detail::Settings next = known != nullptr ? *known : detail::read_environment("");
-  next.profile = path.empty() ? std::nullopt : std::optional(read_profile(path));
-  detail::publish(std::move(next));
+  auto profile = detail::load_profile(path);
+  const detail::LockedProcess process;
+  if (!process->settings) process->settings = detail::read_environment("");
+  process->settings->profile.swap(profile);
+  ++process->changes;
 }
 
 }  // namespace gridfit

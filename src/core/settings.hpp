@@ -3,27 +3,37 @@
 #include <gridfit/core/policy.hpp>
 #include <gridfit/core/profile.hpp>
 
-#include <atomic>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace gridfit::detail {
 
-/// What steers this process from outside. Immutable and never freed, so it needs no lock.
-struct Settings {
-  Cap cap;                                                 ///< GRIDFIT_MAX_BLOCKS_PER_CU
-  std::function<bool(const std::string&)> cap_applies_to;  ///< GRIDFIT_KERNELS
-  std::optional<Profile> profile;                          ///< GRIDFIT_PROFILE, or use_profile
-  std::string log;                                         ///< GRIDFIT_LOG
-  bool log_as_json = false;                                ///< GRIDFIT_LOG_FORMAT
+/// What the environment and the profile ask of one kernel on one device.
+struct Directions {
+  Cap environment_cap;
+  bool has_profile = false;
+  std::vector<ProfileEntry> entries;  ///< The first that covers a launch holds.
 };
 
-/// Reads the environment on first use. A bad value is an Error each time.
-const Settings& settings();
+/// What steers a process from outside.
+struct Settings {
+  using EntriesByKernel = std::map<std::string, Profile>;
 
-/// What settings() last returned, or null. Cheap enough for a hot path.
-extern std::atomic<const Settings*> published_settings;
+  Directions directions_for(const DeviceKey& device, const std::string& kernel) const;
+
+  Cap cap;                                 ///< GRIDFIT_MAX_BLOCKS_PER_CU
+  std::string capped_kernels;              ///< GRIDFIT_KERNELS
+  std::optional<EntriesByKernel> profile;  ///< GRIDFIT_PROFILE, or use_profile
+  std::string log;                         ///< GRIDFIT_LOG
+  bool log_as_json = false;                ///< GRIDFIT_LOG_FORMAT
+};
+
+/// Reads the environment on first use. A bad value is an Error each time. Where another thread may
+/// call use_profile, hold the process's lock while using the result.
+const Settings& settings();
 
 /// Searches a kernel's name for `pattern`. `origin` names the flag or variable in the Error.
 std::function<bool(const std::string&)> name_filter(const std::string& pattern,

@@ -1,95 +1,109 @@
 #include "site.hpp"
 
-#include <gridfit/core/error.hpp>
-
-#include "launch_log.hpp"
 #include "names.hpp"
 
-#include <algorithm>
+#include <map>
+#include <utility>
+#include <vector>
 
 namespace gridfit::detail {
+
+/// A kernel on a device. Its names share a planner wherever they have the same directions, and a
+/// profile that comes back finds its planners again.
+struct KnownKernel {
+  std::uint64_t hash() const { return key.hash(); }
+
+  SiteKey key;
+  std::uint32_t unloads;  ///< Before it was asked about.
+  KernelFacts facts;
+  std::map<std::vector<std::uint64_t>, Planner> planners;
+};
+
 namespace {
 
-bool leaves_block_free(const Policy& policy) { return policy.any_block && !policy.block; }
+std::vector<std::uint64_t> signature_of(const Directions& directions) {
+  std::vector<std::uint64_t> signature{directions.has_profile ? 1U : 0U};
+  const auto add = [&signature](auto... fields) {
+    (signature.push_back(static_cast<std::uint64_t>(fields)), ...);
+  };
+  add(directions.environment_cap.kind, directions.environment_cap.value);
+  for (const ProfileEntry& entry : directions.entries)
+    add(entry.counted, entry.min_items, entry.max_items, entry.cap.kind, entry.cap.value,
+        entry.block);
+  return signature;
+}
 
-/// Names every field, so that a new one cannot be forgotten.
-bool plans_alike(const Policy& a, const Policy& b) {
-  const auto& [cap, max_blocks, block, per_thread, per_block, y, z, lds, cus, name, any_block,
-               pinned] = a;
-  return cap == b.cap && max_blocks == b.max_blocks && block == b.block &&
-         per_thread == b.items_per_thread && per_block == b.items_per_block && y == b.grid_y &&
-         z == b.grid_z && lds.fixed == b.lds.fixed &&
-         lds.for_each_thread == b.lds.for_each_thread && cus == b.cus && any_block == b.any_block &&
-         pinned == b.pinned;
+DeviceKey device_key_of(const KernelFacts& facts) {
+  return device_key(facts.platform, facts.device.arch, facts.device.cus);
 }
 
 }  // namespace
 
-Site::Site(const Settings& settings, SiteFacts facts, const Policy& usual, const void* kernel)
-    : device_(std::move(facts.device)),
-      limits_(facts.limits),
-      name_(usual.name),
-      has_profile_(settings.profile.has_value()),
-      usual_(usual) {
-  usual_.name = {};
+Site::Site(const SiteKey& key, KnownKernel& kernel)
+    : key_(key), stride_check_(kernel.facts.stride_check), kernel_(kernel) {
+  const KernelFacts& facts = kernel.facts;
+  name_ = intern(key.name);
   if (name_.empty() && !names_a_lambda(demangle(facts.symbol))) name_ = facts.symbol;
-  if (settings.cap_applies_to(name_) || settings.cap_applies_to(demangle(name_))) {
-    environment_cap_ = settings.cap;
-  }
-  const DeviceKey key = device_key(facts.platform, device_.arch, device_.cus);
-  if (settings.profile) profile_ = settings.profile->entries_for(key, name_);
-  log_ = log_entry(settings, key, device_.name, name_, kernel);
+  if (stride_check_ != nullptr || !settings().log.empty()) told_of_launches_ = this;
+  if (settings().log.empty()) return;
+  log_ = &LockedProcess()->log.entry_for(std::string(name_), facts.handle, device_key_of(facts),
+                                         facts.device.name);
+  if (stride_check_ != nullptr) log_->ran_short.emplace(&stride_check_->read_the_grid(), false);
+}
 
-  if (leaves_block_free(usual)) return;
-  try {
-    for (std::size_t entry = 0; entry <= profile_.size(); ++entry)
-      usual_frames_.push_back(frame_for(entry, {}, usual));
-  } catch (const Error&) {
-    usual_frames_.clear();  // plan reports it.
+void Site::follow_settings() {
+  const LockedProcess process;
+  const Directions directions =
+      settings().directions_for(device_key_of(kernel_.facts), std::string(name_));
+  planner_ = &kernel_.planners.try_emplace(signature_of(directions), kernel_.facts, directions)
+                  .first->second;
+  changes_seen_ = process->changes.load();
+}
+
+void Site::log_plan(Launch& launch, const Policy& policy) const {
+  const LockedProcess process;
+  if (planner_.load()->misses_profile(launch.work, policy)) ++log_->profile_misses;
+  if (!launch.empty()) launch.receipt.logged_plan = process->log.add_plan(*log_, launch);
+}
+
+void Site::check_work(const Launch& launch, std::uint64_t n) const {
+  if (launch.trips(n) > 1) stride_check_->expect_short(launch, n, log_);
+}
+
+void Site::check_plan(const Launch& launch) const {
+  if (stride_check_ == nullptr || stride_check_->read_the_grid()) {
+    checked_grids_ = ~std::uint64_t{0};
+  } else if (launch.work.kind == Work::Kind::exact && doubts(launch) &&
+             launch.trips(launch.work.items) > 1) {
+    check_work(launch, launch.work.items);
+    checked_grids_ |= std::uint64_t{1} << StrideCheck::place_of(launch.grid.x);
   }
 }
 
-Frame Site::frame_for(std::size_t entry, const Work& work, const Policy& policy) const {
-  Override outside;
-  if (entry < profile_.size())
-    outside = {profile_[entry].cap, CapSource::profile, profile_[entry].block};
-  if (environment_cap_.kind != Cap::Kind::unset) {
-    outside.cap = environment_cap_;
-    outside.source = CapSource::environment;
-  }
-  Frame result = frame(device_, work, policy, limits_, outside);
-  result.launch.kernel = name_;
-  result.launch.log = log_;
-  return result;
-}
+const Site& SiteCache::renew(const SiteKey& key, const std::function<KernelFacts()>& ask) {
+  const SiteKey unnamed{key.kernel, key.variant, {}};
+  const std::uint32_t unloads = LockedProcess()->unloads;
+  const auto known_kernel = [&] {
+    return kernels_.find(unnamed.hash(), [&](const KnownKernel& known) {
+      return known.key == unnamed && known.unloads >= unloads;
+    });
+  };
+  std::optional<KernelFacts> facts;
+  if (known_kernel() == nullptr) facts = ask();
+  open_log();
 
-Launch Site::plan(const Work& work, const Policy& policy) const {
-  std::size_t entry = 0;
-  for (const ProfileEntry& tuned : profile_) {
-    // A cap that was tuned together with a block is no good without that block.
-    if (tuned.covers(work) && (tuned.block == 0 || leaves_block_free(policy))) break;
-    ++entry;
+  const LockedProcess process;
+  if (known_kernel() == nullptr)
+    kernels_.insert(*new KnownKernel{unnamed, unloads, *std::move(facts), {}});
+  Site* site = search(key);
+  if (site != nullptr && site->kernel().unloads >= unloads) {
+    site->follow_settings();
+    return *site;
   }
-  Launch launch = !usual_frames_.empty() && plans_alike(policy, usual_)
-                      ? fit(usual_frames_[entry], work)
-                      : fit(frame_for(entry, work, policy), work);
-  if (log_ != nullptr) log_->planned(launch, has_profile_ && entry == profile_.size());
-  return launch;
-}
-
-const Site& SiteCache::add(const Key& key, const Policy& policy, SiteFacts facts) {
-  const Settings& current = settings();
-  const std::lock_guard lock(adding_);
-  if (const Site* raced = search(key, &current)) return *raced;
-  std::atomic<const Node*>& head = bucket(key);
-  const auto* node = new Node{key.kernel,
-                              key.variant,
-                              std::string(key.name),
-                              &current,
-                              head.load(std::memory_order_relaxed),
-                              Site(current, std::move(facts), policy, key.kernel)};
-  head.store(node, std::memory_order_release);
-  return node->site;
+  Site* const stale = std::exchange(site, new Site(key, *known_kernel()));
+  site->follow_settings();
+  sites_.insert(*site, stale);
+  return *site;
 }
 
 }  // namespace gridfit::detail

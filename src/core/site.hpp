@@ -1,107 +1,125 @@
 #pragma once
 
 #include <gridfit/core/plan.hpp>
-#include <gridfit/core/profile.hpp>
 
-#include "frame.hpp"
-#include "settings.hpp"
+#include "insert_only_table.hpp"
+#include "planner.hpp"
+#include "process.hpp"
+#include "stride_check.hpp"
 
-#include <array>
 #include <atomic>
 #include <cstdint>
-#include <mutex>
-#include <string>
+#include <functional>
 #include <string_view>
-#include <vector>
 
 namespace gridfit::detail {
 
-/// What a runtime knows about one kernel on one device.
-struct SiteFacts {
-  std::string platform;
-  Device device;
-  KernelLimits limits;
-  std::string symbol;  ///< Empty where the runtime has none.
+/// What tells one Site from another.
+struct SiteKey {
+  /// Names made one after another land side by side, so a program that goes through thousands of
+  /// them in turn is served by the prefetcher.
+  std::uint64_t hash() const {
+    return mixed(reinterpret_cast<std::uintptr_t>(kernel) + variant) +
+           reinterpret_cast<std::uintptr_t>(name.data()) / 16;
+  }
+
+  /// Names are never freed, so where one is kept says what it is.
+  bool operator==(const SiteKey& other) const {
+    return name.data() == other.name.data() && kernel == other.kernel &&
+           name.size() == other.name.size() && variant == other.variant;
+  }
+
+  const void* kernel;
+  std::uint64_t variant;  ///< Whatever else tells two kernels apart, such as the device's ordinal.
+  KernelName name;
 };
 
-/// A kernel on a device, with everything that steers it resolved once.
+struct KnownKernel;
+
+/// A kernel on a device under one name, with everything that steers it resolved once.
 class Site {
  public:
-  /// Plans are quickest under `usual`, the first policy that it meets.
-  Site(const Settings& settings, SiteFacts facts, const Policy& usual, const void* kernel);
-  Site(const Site&) = delete;
-  Site& operator=(const Site&) = delete;
+  Site(const SiteKey& key, KnownKernel& kernel);
 
-  Launch plan(const Work& work, const Policy& policy) const;
+  /// Plans, and takes the plan for a launch that the program may make by itself.
+  Launch plan(const Work& work, const Policy& policy) const {
+    Launch launch = choose(work, policy);
+    if (log_ != nullptr) log_plan(launch, policy);
+    if (launch.limited_by != Limit::work && !is_checked(launch)) check_plan(launch);
+    return launch;
+  }
+
+  /// Plans, and leaves no trace.
+  Launch choose(const Work& work, const Policy& policy) const {
+    Launch launch = planner_.load(std::memory_order_acquire)->plan(work, policy);
+    launch.kernel = name_;
+    launch.receipt.site = told_of_launches_;
+    return launch;
+  }
+
+  /// False once the profile has changed or a library was unloaded.
+  bool is_current() const {
+    return changes_seen_.load(std::memory_order_acquire) ==
+           gridfit_beacon.process.load(std::memory_order_relaxed)
+               ->changes.load(std::memory_order_relaxed);
+  }
+  void follow_settings();
+
+  /// Whether `launch` might drop work, were it to need a second trip.
+  bool doubts(const Launch& launch) const {
+    return stride_check_ != nullptr && !launch.receipt.known_to_stride &&
+           !stride_check_->read_the_grid().load(std::memory_order_relaxed);
+  }
+
+  /// Tells the stride check if `launch` needs a second trip over `n` items.
+  void check_work(const Launch& launch, std::uint64_t n) const;
+
+  const SiteKey& key() const { return key_; }
+  std::uint64_t hash() const { return key_.hash(); }
+  LogEntry* log() const { return log_; }
+  const KnownKernel& kernel() const { return kernel_; }
 
  private:
-  /// `entry` is a place in profile_, or its size for none.
-  Frame frame_for(std::size_t entry, const Work& work, const Policy& policy) const;
+  bool is_checked(const Launch& launch) const {
+    return (checked_grids_.load(std::memory_order_relaxed) >> StrideCheck::place_of(launch.grid.x) &
+            1) != 0;
+  }
+  void check_plan(const Launch& launch) const;
+  void log_plan(Launch& launch, const Policy& policy) const;
 
-  Device device_;
-  KernelLimits limits_;
-  std::string name_;
-  Cap environment_cap_;
-  bool has_profile_;
-  std::vector<ProfileEntry> profile_;
-  LogEntry* log_;
-  Policy usual_;
-  std::vector<Frame> usual_frames_;  ///< By entry. Empty if they depend on the work, or fail.
+  SiteKey key_;
+  std::atomic<std::uint32_t> changes_seen_{0};
+  std::atomic<Planner*> planner_{nullptr};
+  std::string_view name_;  ///< The policy's, or else the symbol.
+  LogEntry* log_ = nullptr;
+  const Site* told_of_launches_ = nullptr;  ///< Itself, if there is a log or a check.
+
+  /// A bit for each place in the check that needs no more telling, which would take a lock.
+  mutable std::atomic<std::uint64_t> checked_grids_{0};
+  StrideCheck* stride_check_;
+  KnownKernel& kernel_;
 };
 
 /// Finds a Site again with no lock and no allocation. Sites are never removed, so a cache must
 /// have static storage duration.
 class SiteCache {
  public:
-  /// `variant` holds whatever else tells two sites apart, such as the device's ordinal.
-  struct Key {
-    const void* kernel;
-    std::uint64_t variant;
-    std::string_view name;
-  };
-
-  /// Calls `ask`, which returns SiteFacts, only when the key is new under today's settings.
+  /// Calls `ask`, which returns KernelFacts, only when the kernel is new.
   template <class Ask>
-  const Site& find(const Key& key, const Policy& policy, const Ask& ask) {
-    const Site* site = search(key, published_settings.load(std::memory_order_acquire));
-    return site != nullptr ? *site : add(key, policy, ask());
+  const Site& find(SiteKey key, Ask ask) {
+    const Site* const site = search(key);
+    return site != nullptr && site->is_current() ? *site : renew(SiteKey(key), std::move(ask));
   }
 
  private:
-  struct Node {
-    const void* kernel;
-    std::uint64_t variant;
-    std::string name;
-    const Settings* settings;
-    const Node* next;
-    Site site;
-  };
-
-  static constexpr int bucket_bits = 12;
-
-  std::atomic<const Node*>& bucket(const Key& key) {
-    // Names are hashed only where they are all that tells kernels apart.
-    const std::uint64_t identity = key.kernel != nullptr
-                                       ? reinterpret_cast<std::uintptr_t>(key.kernel)
-                                       : std::hash<std::string_view>()(key.name);
-    return buckets_[(identity + key.variant) * 0x9e3779b97f4a7c15 >> (64 - bucket_bits)];
+  Site* search(const SiteKey& key) const {
+    return sites_.find(key.hash(), [&](const Site& site) { return site.key() == key; });
   }
 
-  const Site* search(const Key& key, const Settings* settings) {
-    for (const Node* node = bucket(key).load(std::memory_order_acquire); node != nullptr;
-         node = node->next) {
-      if (node->kernel == key.kernel && node->variant == key.variant &&
-          node->settings == settings && node->name == key.name) {
-        return &node->site;
-      }
-    }
-    return nullptr;
-  }
+  [[gnu::cold]] const Site& renew(const SiteKey& key, const std::function<KernelFacts()>& ask);
 
-  const Site& add(const Key& key, const Policy& policy, SiteFacts facts);
-
-  std::array<std::atomic<const Node*>, std::size_t{1} << bucket_bits> buckets_{};
-  std::mutex adding_;
+  InsertOnlyTable<Site> sites_;
+  InsertOnlyTable<KnownKernel> kernels_;
 };
 
 }  // namespace gridfit::detail

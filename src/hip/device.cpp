@@ -70,6 +70,7 @@ Device query_device(int ordinal) {
   device.architecture = find_architecture(device.arch);
   const std::uint32_t cus_each = cus_per_multiprocessor(device.arch);
   device.cus = static_cast<std::uint32_t>(properties.multiProcessorCount) * cus_each;
+  device.multiprocessor_cus = cus_each;
   device.wave_size = static_cast<std::uint32_t>(properties.warpSize);
   device.threads_per_cu =
       static_cast<std::uint32_t>(properties.maxThreadsPerMultiProcessor) / cus_each;

@@ -1,10 +1,15 @@
 #include <gridfit/hip/launch.hpp>
 
-#include "../core/launch_log.hpp"
 #include "../core/site.hpp"
+#include "dropped_work.hpp"
+#include "watcher.hpp"
+
+#include <algorithm>
 
 namespace gridfit {
 namespace {
+
+using detail::Site;
 
 detail::SiteCache kernel_sites;
 detail::SiteCache module_sites;
@@ -33,18 +38,65 @@ std::uint32_t attribute_of(hipFunction_t function, hipFunction_attribute attribu
   return static_cast<std::uint32_t>(value);
 }
 
-std::string_view or_empty(const char* name) { return name != nullptr ? name : ""; }
+std::uint32_t residency_of_kernel(const void* kernel, const Launch& launch) {
+  int blocks = 0;
+  check(hipOccupancyMaxActiveBlocksPerMultiprocessor(
+            &blocks, kernel, static_cast<int>(launch.block.total()), launch.lds),
+        "asking how many blocks are resident");
+  return static_cast<std::uint32_t>(blocks);
+}
+
+std::uint32_t residency_of_function(const void* function, const Launch& launch) {
+  int blocks = 0;
+  check(hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(
+            &blocks, static_cast<hipFunction_t>(const_cast<void*>(function)),
+            static_cast<int>(launch.block.total()), launch.lds),
+        "asking how many blocks are resident");
+  return static_cast<std::uint32_t>(blocks);
+}
+
+const char* or_empty(const char* name) { return name != nullptr ? name : ""; }
+
+detail::KernelFacts facts_about(const void* kernel, int ordinal) {
+  detail::KernelFacts facts{std::string(platform()), query_device(ordinal), limits_of(kernel),
+                            or_empty(hipKernelNameRefByPtr(kernel, nullptr)), kernel};
+  facts.stride_check = detail::stride_check_for(kernel, facts.symbol);
+  facts.ask_residency = residency_of_kernel;
+  return facts;
+}
+
+const Site& site_of(const void* kernel, KernelName name) {
+  const int ordinal = current_ordinal();
+  return kernel_sites.find({kernel, static_cast<std::uint64_t>(ordinal), name},
+                           [=] { return facts_about(kernel, ordinal); });
+}
+
+/// A plan may be launched with another kernel than it was made for.
+const Site* site_to_tell(const void* kernel, const Launch& launch) {
+  const Site* const planned = launch.receipt.site;
+  if (planned == nullptr || planned->key().kernel == kernel) return planned;
+  return &site_of(kernel, planned->key().name);
+}
 
 }  // namespace
 
-Launch detail::plan_kernel(const void* kernel, const Work& work, const Policy& policy) {
-  const int ordinal = current_ordinal();
-  const auto ask = [&] {
-    return SiteFacts{std::string(platform()), query_device(ordinal), limits_of(kernel),
-                     std::string(or_empty(hipKernelNameRefByPtr(kernel, nullptr)))};
+// Inlining saves copies of the Launch, which are much of the cost of a plan.
+[[gnu::flatten]] Launch detail::plan_kernel(const void* kernel, const Work& work,
+                                            const Policy& policy) {
+  return site_of(kernel, policy.name).plan(work, policy);
+}
+
+Launch detail::plan_kernels(std::initializer_list<const void*> kernels, const Work& work,
+                            const Policy& policy) {
+  const auto smallest = [&](const Policy& asked, Dim3 Launch::* extent) {
+    std::optional<Launch> least;
+    for (const void* const kernel : kernels) {
+      const Launch own = site_of(kernel, policy.name).choose(work, asked);
+      if (!least || (own.*extent).total() < ((*least).*extent).total()) least = own;
+    }
+    return *least;
   };
-  return kernel_sites.find({kernel, static_cast<std::uint64_t>(ordinal), policy.name}, policy, ask)
-      .plan(work, policy);
+  return smallest(policy.with_block(smallest(policy, &Launch::block).block), &Launch::grid);
 }
 
 Launch plan(hipFunction_t function, Work work, const Policy& policy) {
@@ -55,18 +107,27 @@ Launch plan(hipFunction_t function, Work work, const Policy& policy) {
   const std::uint64_t variant =
       std::uint64_t{limits.static_lds} << 40 | std::uint64_t{limits.vgprs} << 28 |
       std::uint64_t{limits.max_block} << 16 | static_cast<std::uint64_t>(ordinal);
-  Policy named = policy;
-  if (named.name.empty()) named.name = or_empty(hipKernelNameRef(function));
+  const KernelName name =
+      policy.name.empty() ? KernelName(or_empty(hipKernelNameRef(function))) : policy.name;
   const auto ask = [&] {
-    return detail::SiteFacts{std::string(platform()), query_device(ordinal), limits, ""};
+    detail::KernelFacts facts{std::string(platform()), query_device(ordinal), limits, "", function};
+    facts.ask_residency = residency_of_function;
+    return facts;
   };
-  return module_sites.find({function, variant, named.name}, named, ask).plan(work, policy);
+  return module_sites.find({function, variant, name}, ask).plan(work, policy);
 }
 
-void detail::log_launch(const Launch& launch) { launch.log->launched(launch); }
-
-void detail::throw_launch_error(hipError_t status, const Launch& launch) {
-  throw_hip_error(status, "the launch of " + to_string(launch));
+void detail::submit(const void* kernel, const Launch& launch, void** arguments, hipStream_t stream,
+                    Enqueue enqueue) {
+  if (launch.empty()) return;
+  std::optional<Watcher> watcher;
+  if (const Site* const site = site_to_tell(kernel, launch)) {
+    check_for_dropped_work(*site, launch, stream);
+    if (site->log() != nullptr) watcher.emplace(*site->log(), launch, stream);
+  }
+  const hipError_t status = enqueue(kernel, launch, arguments, stream);
+  if (watcher) watcher->finish(status == hipSuccess);
+  if (status != hipSuccess) throw_hip_error(status, "the launch of " + to_string(launch));
 }
 
 }  // namespace gridfit

@@ -49,6 +49,7 @@ Json json_of(const InspectedKernel& kernel) {
   json["compiler_waves_per_simd"] =
       compiler_waves_per_simd(*kernel.code->architecture, as_compiled);
   json["allocated_vgprs"] = kernel.allocated.vgprs;
+  json["allocated_sgprs"] = kernel.allocated.sgprs;
   return json;
 }
 

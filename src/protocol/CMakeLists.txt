@@ -2,6 +2,7 @@
 find_package(nlohmann_json 3.11 REQUIRED)
 
 add_library(gridfit_protocol OBJECT cases.cpp messages.cpp)
-set_target_properties(gridfit_protocol PROPERTIES POSITION_INDEPENDENT_CODE ON)
+set_target_properties(gridfit_protocol PROPERTIES POSITION_INDEPENDENT_CODE ON
+  CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 target_include_directories(gridfit_protocol PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(gridfit_protocol PUBLIC gridfit::core PRIVATE nlohmann_json::nlohmann_json)

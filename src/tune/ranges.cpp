@@ -27,7 +27,7 @@ Profile updated(const Profile& profile, const Tuning& tuning) {
   const DeviceKey device = device_key(context.get("platform"), context.get("arch"), cus);
   const std::vector<Tuned>& choices = tuning.choices;
 
-  Profile result;
+  std::vector<ProfileEntry> stretched;
   std::vector<ProfileEntry> measured;
   for (std::size_t i = 0; i < choices.size(); ++i) {
     const Tuned& tuned = choices[i];
@@ -37,7 +37,7 @@ Profile updated(const Profile& profile, const Tuning& tuning) {
                        tuned.cap, tuned.block};
     if (!is_first) entry.min_items = midpoint(choices[i - 1], tuned) + 1;
     if (!is_last) entry.max_items = midpoint(tuned, choices[i + 1]);
-    if (!tuning.was_interrupted) result.merge(entry);
+    if (!tuning.was_interrupted) stretched.push_back(entry);
     // An application is tuned at whatever sizes it uses.
     if (tuned.counted != ProfileEntry::Counted::any) {
       if (is_first) entry.min_items = tuned.items / 2;
@@ -47,8 +47,10 @@ Profile updated(const Profile& profile, const Tuning& tuning) {
     }
     measured.push_back(entry);
   }
-  for (const ProfileEntry& entry : profile.entries) result.merge(entry);
-  for (const ProfileEntry& entry : measured) result.merge(entry);
+  Profile result;
+  result.merge_all(stretched);
+  result.merge_all(profile.entries);
+  result.merge_all(measured);
   return result;
 }
 

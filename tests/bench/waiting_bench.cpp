@@ -11,7 +11,7 @@ __global__ void do_nothing() {}
 
 Launch launch_and_note(const Trial& t, char letter) {
   std::ofstream("launches", std::ios::app) << letter;
-  return launch(do_nothing, t.count, t.policy, t.stream);
+  return launch(do_nothing, t.count, t.policy.with_known_to_stride(), t.stream);
 }
 
 void with_a_peer(Case& c) {

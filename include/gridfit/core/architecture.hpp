@@ -1,5 +1,7 @@
 #pragma once
 
+#include <gridfit/core/compiler.hpp>
+
 #include <cstdint>
 #include <string_view>
 #include <vector>
@@ -32,7 +34,7 @@ struct Architecture {
   constexpr std::uint32_t wave_size() const { return is_gfx9_or_older() ? 64 : 32; }
 };
 
-const std::vector<Architecture>& architectures();
+GRIDFIT_API const std::vector<Architecture>& architectures();
 
 /// "gfx90a:sramecc+:xnack-" without its features.
 constexpr std::string_view architecture_name(std::string_view target_id) {
@@ -40,9 +42,9 @@ constexpr std::string_view architecture_name(std::string_view target_id) {
 }
 
 /// Accepts a name or a target ID, in any letter case. Null if it is not in the table.
-const Architecture* find_architecture(std::string_view name);
+GRIDFIT_API const Architecture* find_architecture(std::string_view name);
 
 /// As find_architecture, but an unknown name is an Error.
-const Architecture& architecture(std::string_view name);
+GRIDFIT_API const Architecture& architecture(std::string_view name);
 
 }  // namespace gridfit

@@ -1,5 +1,8 @@
 #pragma once
 
+/// What a shared build exports. All else is hidden.
+#define GRIDFIT_API __attribute__((visibility("default")))
+
 #if defined(__HIP__) || defined(__CUDACC__)
 #define GRIDFIT_HOST_DEVICE __attribute__((host)) __attribute__((device))
 #else

@@ -18,6 +18,9 @@ struct Device {
   std::uint32_t threads_per_cu = 2048;
   std::uint32_t lds_per_block = 65536;
   const Architecture* architecture = nullptr;  ///< Null where `arch` is not in the table.
+
+  /// The CUs in each of HIP's "multiprocessors". 0: two where the architecture has WGPs, else one.
+  std::uint32_t multiprocessor_cus = 0;
 };
 
 /// An unpartitioned AMD product. Zero means none, or not known.
@@ -29,16 +32,16 @@ struct Product {
   std::uint32_t infinity_cache_mib;
 };
 
-const std::vector<Product>& products();
+GRIDFIT_API const std::vector<Product>& products();
 
 /// Finds "mi300x", "rx7900xt" or "Radeon RX 7900 XT". An unknown name is an Error.
-const Product& product(std::string_view name);
+GRIDFIT_API const Product& product(std::string_view name);
 
-Device device_named(std::string_view product_name);
-Device device_with(std::string_view arch, std::int64_t cus);
+GRIDFIT_API Device device_named(std::string_view product_name);
+GRIDFIT_API Device device_with(std::string_view arch, std::int64_t cus);
 
 /// How many CUs each of HIP's "multiprocessors" holds: two on RDNA, where HIP counts WGPs, unless
 /// GPU_ENABLE_WGP_MODE turns that off.
-std::uint32_t cus_per_multiprocessor(std::string_view arch);
+GRIDFIT_API std::uint32_t cus_per_multiprocessor(std::string_view arch);
 
 }  // namespace gridfit

@@ -11,19 +11,28 @@
 namespace gridfit {
 
 namespace detail {
-class LogEntry;
-}
+
+class Site;
+
+/// What a plan hands on to its launch, for the log and the check for dropped work.
+struct Receipt {
+  const Site* site = nullptr;  // Null if there is nothing to record or check.
+  std::uint64_t logged_plan = 0;
+  bool known_to_stride = false;
+};
+
+}  // namespace detail
 
 enum class CapSource : std::uint8_t { library_default, policy, profile, environment };
 
-/// Why the grid is no larger.
-enum class Limit : std::uint8_t { work, capacity, guess, cap, max_blocks, hardware };
+/// What decided the grid's size.
+enum class Limit : std::uint8_t { work, capacity, guess, cap, max_blocks, hardware, min_blocks };
 
-std::string_view to_string(CapSource source);
-std::string_view to_string(Limit limit);
+GRIDFIT_API std::string_view to_string(CapSource source);
+GRIDFIT_API std::string_view to_string(Limit limit);
 
 /// A chosen launch, and the reasons for it.
-struct Launch {
+struct GRIDFIT_API Launch {
   Dim3 grid{0};
   Dim3 block;
   std::uint32_t lds = 0;                ///< Dynamic bytes per block.
@@ -37,8 +46,9 @@ struct Launch {
   std::uint32_t cus = 1;
   std::uint32_t wave_size = 64;
 
-  std::string_view kernel;  ///< The key for profiles and the log, if there is one.
-  detail::LogEntry* log = nullptr;
+  std::string_view kernel;   ///< The key for profiles and the log, if there is one.
+  bool cooperative = false;  ///< Every block is resident, and launch starts it cooperatively.
+  detail::Receipt receipt;
 
   /// There is no work. HIP rejects a zero grid, so gridfit::launch skips it.
   constexpr bool empty() const { return grid.x == 0; }
@@ -55,7 +65,7 @@ struct Launch {
 };
 
 /// "2432 blocks of 256 threads, limited by the cap; cap 8 per CU (default) on 304 CUs"
-std::string to_string(const Launch& launch);
-std::ostream& operator<<(std::ostream& out, const Launch& launch);
+GRIDFIT_API std::string to_string(const Launch& launch);
+GRIDFIT_API std::ostream& operator<<(std::ostream& out, const Launch& launch);
 
 }  // namespace gridfit

@@ -19,7 +19,7 @@ struct Resources {
 };
 
 enum class Limiter : std::uint8_t { wave_slots, vgprs, sgprs, lds, barriers };
-std::string_view to_string(Limiter limiter);
+GRIDFIT_API std::string_view to_string(Limiter limiter);
 
 /// How many blocks are resident on a unit: a WGP for an RDNA kernel in WGP mode, else a CU.
 struct Occupancy {
@@ -42,15 +42,16 @@ struct Occupancy {
 };
 
 /// By the hardware's rules. A block or wave size that the target lacks is an Error.
-Occupancy occupancy(const Architecture& arch, const Resources& resources);
+GRIDFIT_API Occupancy occupancy(const Architecture& arch, const Resources& resources);
 
 /// The "Occupancy" that LLVM 22 prints. It ignores whole blocks, the LDS granule and the trap
 /// handler's SGPRs, so use it only to match compiler remarks.
-std::uint32_t compiler_waves_per_simd(const Architecture& arch, const Resources& resources);
+GRIDFIT_API std::uint32_t compiler_waves_per_simd(const Architecture& arch,
+                                                  const Resources& resources);
 
 /// What hipOccupancyMaxActiveBlocksPerMultiprocessor answers. It ignores barriers, the LDS
 /// granule, the trap handler's SGPRs and half of a WGP's LDS.
-std::uint32_t hip_blocks_per_unit(const Architecture& arch, const Resources& resources);
+GRIDFIT_API std::uint32_t hip_blocks_per_unit(const Architecture& arch, const Resources& resources);
 
 /// The least that must be given up for more resident blocks.
 struct Saving {
@@ -61,6 +62,7 @@ struct Saving {
 };
 
 /// Empty if wave slots or barriers are the limit, since no saving helps then.
-std::optional<Saving> smallest_saving(const Architecture& arch, const Resources& resources);
+GRIDFIT_API std::optional<Saving> smallest_saving(const Architecture& arch,
+                                                  const Resources& resources);
 
 }  // namespace gridfit

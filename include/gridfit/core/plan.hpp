@@ -6,6 +6,7 @@
 #include <gridfit/core/work.hpp>
 
 #include <cstdint>
+#include <optional>
 
 namespace gridfit {
 
@@ -15,8 +16,12 @@ struct KernelLimits {
   std::uint32_t vgprs = 0;                  ///< AGPRs included.
   std::uint32_t static_lds = 0;
 
+  /// For Cap::cooperative(): HIP's occupancy query, at the policy's block and dynamic LDS.
+  std::optional<std::uint32_t> hip_blocks_per_multiprocessor = std::nullopt;
+
   friend constexpr bool operator==(const KernelLimits& a, const KernelLimits& b) {
-    return a.max_block == b.max_block && a.vgprs == b.vgprs && a.static_lds == b.static_lds;
+    return a.max_block == b.max_block && a.vgprs == b.vgprs && a.static_lds == b.static_lds &&
+           a.hip_blocks_per_multiprocessor == b.hip_blocks_per_multiprocessor;
   }
 };
 
@@ -28,7 +33,7 @@ struct Override {
 };
 
 /// Chooses a launch. A pure function: it reads no environment and calls no HIP.
-Launch plan(const Device& device, Work work, const Policy& policy = {},
-            const KernelLimits& kernel = {}, const Override& outside = {});
+GRIDFIT_API Launch plan(const Device& device, Work work, const Policy& policy = {},
+                        const KernelLimits& kernel = {}, const Override& outside = {});
 
 }  // namespace gridfit

@@ -1,50 +1,18 @@
 #pragma once
 
+#include <gridfit/core/cap.hpp>
 #include <gridfit/core/dim3.hpp>
+#include <gridfit/core/kernel_name.hpp>
 
 #include <cstdint>
+#include <iosfwd>
 #include <optional>
 #include <string>
-#include <string_view>
 
 namespace gridfit {
 
-inline constexpr std::int64_t default_blocks_per_cu = 8;
-inline constexpr std::int64_t largest_cap = 65536;
 inline constexpr std::uint32_t default_block = 256;
 inline constexpr std::uint32_t largest_block = 1024;
-
-/// The most blocks a launch may put on each CU.
-struct Cap {
-  enum class Kind : std::uint8_t { unset, per_cu, resident, none, cover };
-
-  constexpr Cap() = default;
-  constexpr Cap(std::int64_t blocks_per_cu) : value(blocks_per_cu), kind(Kind::per_cu) {}
-
-  /// A multiple of the blocks that fit on the device at once. This is an estimate, because HIP
-  /// does not report SGPRs: never rely on it for a grid-wide barrier.
-  static constexpr Cap resident(std::int64_t multiple = 1) { return {Kind::resident, multiple}; }
-
-  /// As many blocks as the work needs and HIP can launch. The kernel must still stride.
-  static constexpr Cap none() { return {Kind::none, 0}; }
-
-  /// For a kernel that does not stride: a tile for every item or an Error, whatever the
-  /// environment or a profile says.
-  static constexpr Cap cover() { return {Kind::cover, 0}; }
-
-  friend constexpr bool operator==(Cap a, Cap b) { return a.kind == b.kind && a.value == b.value; }
-  friend constexpr bool operator!=(Cap a, Cap b) { return !(a == b); }
-
-  std::int64_t value = 0;
-  Kind kind = Kind::unset;
-
- private:
-  constexpr Cap(Kind cap_kind, std::int64_t cap_value) : value(cap_value), kind(cap_kind) {}
-};
-
-/// Reads "8" or "none". `origin` names the flag or variable in the Error.
-Cap parse_cap(std::string_view text, std::string_view origin);
-std::string to_string(Cap cap);
 
 /// Dynamic LDS (shared memory) for each block, in bytes.
 struct Lds {
@@ -55,6 +23,11 @@ struct Lds {
     lds.for_each_thread = bytes;
     return lds;
   }
+
+  friend constexpr bool operator==(Lds a, Lds b) {
+    return a.fixed == b.fixed && a.for_each_thread == b.for_each_thread;
+  }
+  friend constexpr bool operator!=(Lds a, Lds b) { return !(a == b); }
 
   std::int64_t fixed;
   std::int64_t for_each_thread = 0;
@@ -83,8 +56,8 @@ struct Policy {
   /// The CUs of a masked stream, from cus_of(stream).
   std::optional<std::int64_t> cus;
 
-  /// The key for profiles and the log; by default the kernel's symbol. Not copied.
-  std::string_view name;
+  /// The key for profiles and the log; by default the kernel's symbol.
+  KernelName name;
 
   /// The kernel is right at any whole number of waves per block. With `block` unset, a profile may
   /// then choose the block, and a small count gets smaller blocks so that it reaches more CUs.
@@ -92,6 +65,69 @@ struct Policy {
 
   /// Uses this policy as given, whatever the environment or a profile says.
   bool pinned = false;
+
+  /// Each batch gets the whole cap, instead of a share of it.
+  bool cap_per_batch = false;
+
+  /// The kernel reaches every item with any grid, though it never reads gridDim.x: it takes its
+  /// stride as an argument, say, or its items from a queue. It is then not checked for dropped
+  /// work.
+  bool known_to_stride = false;
+
+  /// The fewest blocks in the whole grid, whatever the work or the cap. 1 launches even for no
+  /// work.
+  std::int64_t min_blocks = 0;
+
+  // Each gives a copy with one field changed: Policy{}.with_cap(4).with_block(256).
+  // clang-format off
+  [[nodiscard]] constexpr Policy with_cap(Cap value) const { return with(&Policy::cap, value); }
+  [[nodiscard]] constexpr Policy with_max_blocks(std::int64_t value) const { return with(&Policy::max_blocks, value); }
+  [[nodiscard]] constexpr Policy with_min_blocks(std::int64_t value) const { return with(&Policy::min_blocks, value); }
+  [[nodiscard]] constexpr Policy with_block(Dim3 value) const { return with(&Policy::block, value); }
+  [[nodiscard]] constexpr Policy with_items_per_thread(std::int64_t value) const { return with(&Policy::items_per_thread, value); }
+  [[nodiscard]] constexpr Policy with_items_per_block(std::int64_t value) const { return with(&Policy::items_per_block, value); }
+  [[nodiscard]] constexpr Policy with_grid_y(std::int64_t value) const { return with(&Policy::grid_y, value); }
+  [[nodiscard]] constexpr Policy with_grid_z(std::int64_t value) const { return with(&Policy::grid_z, value); }
+  [[nodiscard]] constexpr Policy with_lds(Lds value) const { return with(&Policy::lds, value); }
+  [[nodiscard]] constexpr Policy with_cus(std::int64_t value) const { return with(&Policy::cus, value); }
+  [[nodiscard]] constexpr Policy with_name(KernelName value) const { return with(&Policy::name, value); }
+  [[nodiscard]] constexpr Policy with_any_block(bool value = true) const { return with(&Policy::any_block, value); }
+  [[nodiscard]] constexpr Policy with_pinned(bool value = true) const { return with(&Policy::pinned, value); }
+  [[nodiscard]] constexpr Policy with_cap_per_batch(bool value = true) const { return with(&Policy::cap_per_batch, value); }
+  [[nodiscard]] constexpr Policy with_known_to_stride(bool value = true) const { return with(&Policy::known_to_stride, value); }
+  // clang-format on
+
+ private:
+  template <class Field, class Value>
+  constexpr Policy with(Field Policy::* field, Value value) const {
+    Policy changed = *this;
+    changed.*field = Field(value);
+    return changed;
+  }
 };
+
+namespace detail {
+
+/// Equal but for their names. It binds every field, so that a new one cannot be forgotten.
+constexpr bool plans_alike(const Policy& a, const Policy& b) {
+  [[maybe_unused]] const auto& [cap, max_blocks, block, per_thread, per_block, y, z, lds, cus, name,
+                                any_block, pinned, per_batch, strides, min_blocks] = a;
+  return cap == b.cap && max_blocks == b.max_blocks && block == b.block &&
+         per_thread == b.items_per_thread && per_block == b.items_per_block && y == b.grid_y &&
+         z == b.grid_z && lds == b.lds && cus == b.cus && any_block == b.any_block &&
+         pinned == b.pinned && per_batch == b.cap_per_batch && strides == b.known_to_stride &&
+         min_blocks == b.min_blocks;
+}
+
+}  // namespace detail
+
+constexpr bool operator==(const Policy& a, const Policy& b) {
+  return detail::plans_alike(a, b) && a.name == b.name;
+}
+constexpr bool operator!=(const Policy& a, const Policy& b) { return !(a == b); }
+
+/// The C++ that makes it: "gridfit::Policy{}.with_cap(4).with_block(256)".
+GRIDFIT_API std::string to_string(const Policy& policy);
+GRIDFIT_API std::ostream& operator<<(std::ostream& out, const Policy& policy);
 
 }  // namespace gridfit

@@ -16,11 +16,11 @@ struct CountHistory {
 
 /// Takes in the `peak` count reported since the last call, at launch number `launch`. Counts up to
 /// `floor` fit the smallest learned grid, so missing them costs nothing.
-CountHistory learn(CountHistory history, std::uint64_t peak, std::uint64_t launch,
-                   std::uint64_t floor);
+GRIDFIT_API CountHistory learn(CountHistory history, std::uint64_t peak, std::uint64_t launch,
+                               std::uint64_t floor);
 
 /// The count to size launch number `launch` for. Empty: use the cap.
-std::optional<std::uint64_t> predict(const CountHistory& history, std::uint64_t launch);
+GRIDFIT_API std::optional<std::uint64_t> predict(const CountHistory& history, std::uint64_t launch);
 
 namespace detail {
 

@@ -23,7 +23,8 @@ struct DeviceKey {
   }
 };
 
-DeviceKey device_key(std::string_view platform, std::string_view arch, std::uint32_t cus);
+GRIDFIT_API DeviceKey device_key(std::string_view platform, std::string_view arch,
+                                 std::uint32_t cus);
 
 /// The best cap for one kernel on one device, over a range of sizes.
 struct ProfileEntry {
@@ -47,18 +48,24 @@ struct ProfileEntry {
   }
 };
 
-struct Profile {
+struct GRIDFIT_API Profile {
   std::vector<ProfileEntry> entries;
 
   /// Adds `entry`, which takes its sizes away from older entries for the same kernel and device.
   void merge(const ProfileEntry& entry);
 
+  /// As merging each in turn, with one pass over the profile.
+  void merge_all(const std::vector<ProfileEntry>& newer);
+
   /// The entries that may steer `kernel`: its own, then those for "*".
   std::vector<ProfileEntry> entries_for(const DeviceKey& device, std::string_view kernel) const;
+
+  /// Each platform or architecture that no device has, with the value that was probably meant.
+  std::vector<std::string> warnings() const;
 };
 
 /// A missing or damaged file, or one of a newer format, is an Error.
-Profile read_profile(const std::string& path);
-std::string to_json(const Profile& profile);
+GRIDFIT_API Profile read_profile(const std::string& path);
+GRIDFIT_API std::string to_json(const Profile& profile);
 
 }  // namespace gridfit

@@ -1,11 +1,29 @@
 #pragma once
 
+// A process has one set of settings and one launch log, however many of its libraries carry
+// gridfit.
+
+#include <gridfit/core/compiler.hpp>
+
+#include <cstdint>
 #include <string>
 
 namespace gridfit {
 
 /// Steers later launches by the profile at `path`, in place of the one that GRIDFIT_PROFILE names.
 /// An empty path turns profiles off. A damaged profile is an Error and changes nothing.
-void use_profile(const std::string& path);
+GRIDFIT_API void use_profile(const std::string& path);
+
+/// Writes the log that GRIDFIT_LOG asks for now, as well as at exit. For a program that ends in
+/// _exit or exec, or is killed. With no log it does nothing, and a failed write is an Error.
+GRIDFIT_API void write_log();
+
+/// How many launches have run that needed more than one trip, by a kernel that never read the
+/// grid's size. Only the cpu platform can tell.
+GRIDFIT_API std::uint64_t launches_that_dropped_work();
+
+/// Makes later plans ask the runtime about their kernels again, since a new kernel may take an
+/// unloaded one's address. Unloading a library that calls plan or launch does this by itself.
+GRIDFIT_API void forget_kernels();
 
 }  // namespace gridfit

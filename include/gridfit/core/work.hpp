@@ -12,7 +12,7 @@ namespace detail {
 template <class T>
 using IfInteger = std::enable_if_t<std::is_integral_v<T> && !std::is_same_v<T, bool>, int>;
 
-[[noreturn]] void reject_negative_count(std::int64_t count);
+[[noreturn]] GRIDFIT_API void reject_negative_count(std::int64_t count);
 
 /// A negative count is an Error on the host, and 0 on a GPU, which cannot throw.
 template <class Integer>
@@ -84,7 +84,9 @@ struct Work {
       : items(count.capacity),
         guess(count.guess),
         kind(count.storage == Count::Storage::host ? Kind::exact : Kind::at_most),
-        learned(count.report_slot != nullptr) {}
+        learned(count.report_slot != nullptr),
+        storage(count.storage),
+        address(count.address) {}
 
   template <class Integer, detail::IfInteger<Integer> = 0>
   constexpr Work(Integer n) : items(detail::to_count(n)), kind(Kind::exact) {}
@@ -103,6 +105,10 @@ struct Work {
   std::uint64_t guess = detail::no_guess;
   Kind kind = Kind::unknown;
   bool learned = false;  ///< A learned guess still gets a block per CU.
+
+  /// Where an on_device count lives, so that the launch log can copy it.
+  Count::Storage storage = Count::Storage::host;
+  const void* address = nullptr;
 };
 
 inline constexpr Work unknown{};

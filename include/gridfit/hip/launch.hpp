@@ -1,7 +1,10 @@
 #pragma once
 
 #include <gridfit/core/plan.hpp>
+#include <gridfit/core/settings.hpp>
 #include <gridfit/hip/device.hpp>
+
+#include <initializer_list>
 
 namespace gridfit {
 
@@ -15,42 +18,69 @@ struct Identity {
 template <class T>
 using Converted = typename Identity<T>::type;
 
-Launch plan_kernel(const void* kernel, const Work& work, const Policy& policy);
-void log_launch(const Launch& launch);
-[[noreturn]] void throw_launch_error(hipError_t status, const Launch& launch);
+struct ForgetKernelsOnUnload {
+  ~ForgetKernelsOnUnload() { forget_kernels(); }
+};
+
+/// Hidden, so that each library that plans has its own.
+template <class = void>
+__attribute__((visibility("hidden"))) inline ForgetKernelsOnUnload on_unload;
 
 template <class... Params>
-auto entry_point(void (*kernel)(Params...)) {
-#ifdef GRIDFIT_PLATFORM_CPU
-  return kernel;  // With no code object to describe the parameters, their types must stay.
-#else
+const void* address_of(void (*kernel)(Params...)) {
+  static_cast<void>(&on_unload<std::void_t<Params...>>);
   return reinterpret_cast<const void*>(kernel);
-#endif
 }
+
+template <class... Params>
+hipError_t enqueue(const void* kernel, const Launch& launch, void** arguments, hipStream_t stream) {
+#ifdef GRIDFIT_PLATFORM_CPU
+  // With no code object to describe the parameters, their types must stay.
+  const auto entry = reinterpret_cast<void (*)(Params...)>(const_cast<void*>(kernel));
+#else
+  const void* const entry = kernel;
+#endif
+  const dim3 grid = launch.grid;
+  const dim3 block = launch.block;
+  return launch.cooperative
+             ? hipLaunchCooperativeKernel(entry, grid, block, arguments, launch.lds, stream)
+             : hipLaunchKernel(entry, grid, block, arguments, launch.lds, stream);
+}
+using Enqueue = hipError_t (*)(const void*, const Launch&, void**, hipStream_t);
+
+GRIDFIT_API Launch plan_kernel(const void* kernel, const Work& work, const Policy& policy);
+GRIDFIT_API Launch plan_kernels(std::initializer_list<const void*> kernels, const Work& work,
+                                const Policy& policy);
+GRIDFIT_API void submit(const void* kernel, const Launch& launch, void** arguments,
+                        hipStream_t stream, Enqueue enqueue);
 
 }  // namespace detail
 
 /// Chooses a launch for `kernel` on the current device, obeying the environment and profiles.
-/// After the first call for a kernel it takes no lock and allocates nothing.
+/// With the log off, repeating a kernel, name and policy takes no lock and allocates nothing.
 template <class... Params>
 Launch plan(void (*kernel)(Params...), Work work, const Policy& policy = {}) {
-  return detail::plan_kernel(reinterpret_cast<const void*>(kernel), work, policy);
+  return detail::plan_kernel(detail::address_of(kernel), work, policy);
 }
 
 /// The same for hipModuleLaunchKernel. An unloaded module's handles get reused, so this asks the
 /// runtime for the function's name and limits on every call.
-Launch plan(hipFunction_t function, Work work, const Policy& policy = {});
+GRIDFIT_API Launch plan(hipFunction_t function, Work work, const Policy& policy = {});
+
+/// One grid and block for all of `kernels`: the smallest that any of them would get.
+template <class Kernel, class... Others>
+Launch plan_together(Work work, const Policy& policy, Kernel kernel, Others... others) {
+  return detail::plan_kernels({detail::address_of(kernel), detail::address_of(others)...}, work,
+                              policy);
+}
 
 /// Launches as planned, or does nothing if the launch is empty. Returns `planned`.
 template <class... Params>
 Launch launch(void (*kernel)(Params...), const Launch& planned, hipStream_t stream,
               detail::Converted<Params>... arguments) {
-  if (planned.empty()) return planned;
   void* addresses[] = {static_cast<void*>(&arguments)..., nullptr};
-  const hipError_t status = hipLaunchKernel(detail::entry_point(kernel), planned.grid,
-                                            planned.block, addresses, planned.lds, stream);
-  if (status != hipSuccess) detail::throw_launch_error(status, planned);
-  if (planned.log != nullptr) detail::log_launch(planned);
+  detail::submit(detail::address_of(kernel), planned, addresses, stream,
+                 detail::enqueue<Params...>);
   return planned;
 }
 

@@ -11,7 +11,7 @@ namespace gridfit {
 
 namespace detail {
 struct ReportRing;
-struct ReturnToPool {
+struct GRIDFIT_API ReturnToPool {
   void operator()(ReportRing* ring) const;
 };
 }  // namespace detail
@@ -20,7 +20,7 @@ struct ReturnToPool {
 ///
 /// It never synchronises, and may be destroyed with work in flight. One host thread at a time may
 /// use it, on any streams. Construct it outside graph capture, since that may allocate.
-class LearnedCount {
+class GRIDFIT_API LearnedCount {
  public:
   /// `count` comes from on_device. `policy` tells the tile, so that misses too small to cost
   /// anything are forgiven.

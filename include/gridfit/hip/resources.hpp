@@ -14,14 +14,14 @@
 namespace gridfit {
 
 /// An allocation that did not fit on the device.
-class OutOfMemory : public Error {
+class GRIDFIT_API OutOfMemory : public Error {
  public:
   using Error::Error;
 };
 
 namespace detail {
 
-void* allocate_on_device(std::size_t items, std::size_t item_size);
+GRIDFIT_API void* allocate_on_device(std::size_t items, std::size_t item_size);
 
 template <auto destroy>
 struct Destroy {

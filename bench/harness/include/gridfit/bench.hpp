@@ -27,7 +27,8 @@ struct Trial {
   hipStream_t stream = nullptr;
 };
 
-/// What a benchmark tells the harness about a case, besides how to launch it.
+// Between a Case and the harness, and no part of the interface.
+struct Harness;
 struct Setup {
   std::uint64_t n = 0;
   std::map<std::string, double> bytes;  ///< Per launch, by the name of the rate that it gives.
@@ -41,10 +42,8 @@ struct Setup {
 };
 
 /// One size, type and point on each axis. Set its data up, then call measure once.
-class Case {
+class GRIDFIT_API Case {
  public:
-  Case(const protocol::Case& subject, std::function<void(const Setup&)> conduct);
-
   /// The live items, and the most that the host allows for.
   std::uint64_t n() const { return setup_.n; }
   std::uint64_t capacity() const;
@@ -86,6 +85,9 @@ class Case {
   [[noreturn]] static void skip(const std::string& reason);
 
  private:
+  friend Harness;
+  Case(const protocol::Case& subject, std::function<void(const Setup&)> conduct);
+
   void* allocate(std::uint64_t items, std::size_t item_size);
 
   const protocol::Case& subject_;
@@ -95,10 +97,8 @@ class Case {
 };
 
 /// Declares what a benchmark offers.
-class Benchmark {
+class GRIDFIT_API Benchmark {
  public:
-  explicit Benchmark(protocol::BenchmarkInfo& info) : info_(&info) {}
-
   /// By rccl-tests' names. The first is the default, and sets an item's size. Default: float.
   Benchmark data_types(std::vector<std::string> names) const;
   Benchmark operations(std::vector<std::string> names) const;
@@ -116,13 +116,16 @@ class Benchmark {
   Benchmark collective() const;
 
  private:
+  friend Harness;
+  explicit Benchmark(protocol::BenchmarkInfo& info) : info_(&info) {}
+
   protocol::BenchmarkInfo* info_;
 };
 
-Benchmark add(std::string name, std::function<void(Case&)> function);
+GRIDFIT_API Benchmark add(std::string name, std::function<void(Case&)> function);
 
 /// The library supplies a main that calls this.
-int main(int argc, char** argv);
+GRIDFIT_API int main(int argc, char** argv);
 
 }  // namespace bench
 }  // namespace gridfit

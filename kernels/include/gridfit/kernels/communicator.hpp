@@ -24,7 +24,7 @@ enum class Collective : std::uint8_t {
 };
 
 /// A rank for each of the first `ranks` devices, with a stream each and access to all the others.
-class Communicator {
+class GRIDFIT_API Communicator {
  public:
   explicit Communicator(int ranks = device_count());
 
@@ -40,8 +40,8 @@ class Communicator {
 };
 
 /// How many chunks of `count` items a rank's buffers hold.
-int send_chunks(Collective collective, int ranks);
-int receive_chunks(Collective collective, int ranks);
+GRIDFIT_API int send_chunks(Collective collective, int ranks);
+GRIDFIT_API int receive_chunks(Collective collective, int ranks);
 
 namespace detail {
 
@@ -52,8 +52,8 @@ struct Pull {
   bool combines = false;  ///< The sources reduce to one chunk, rather than fill a chunk each.
 };
 
-Pull pull_for(Collective collective, int rank, int ranks);
-Policy collective_policy(Policy policy, Collective collective, const Pull& pull);
+GRIDFIT_API Pull pull_for(Collective collective, int rank, int ranks);
+GRIDFIT_API Policy collective_policy(Policy policy, Collective collective, const Pull& pull);
 
 }  // namespace detail
 }  // namespace gridfit::kernels

@@ -43,12 +43,15 @@ using hipDeviceProp_t = cudaDeviceProp;
 #define hipEventDefault cudaEventDefault
 #define hipEventDisableTiming cudaEventDisableTiming
 #define hipStreamCaptureModeGlobal cudaStreamCaptureModeGlobal
+#define hipStreamCaptureModeRelaxed cudaStreamCaptureModeRelaxed
 #define hipStreamCaptureStatusNone cudaStreamCaptureStatusNone
 #define hipStreamCaptureStatusActive cudaStreamCaptureStatusActive
 #define hipErrorOutOfMemory cudaErrorMemoryAllocation
 #define hipHostMallocDefault cudaHostAllocDefault
 #define hipHostMallocPortable cudaHostAllocPortable
 #define hipHostMallocMapped cudaHostAllocMapped
+#define hipHostRegisterPortable cudaHostRegisterPortable
+#define hipErrorCooperativeLaunchTooLarge cudaErrorCooperativeLaunchTooLarge
 #define hipHostMallocCoherent 0  // Pinned memory always is.
 
 #define hipGetErrorString cudaGetErrorString
@@ -89,6 +92,10 @@ using hipDeviceProp_t = cudaDeviceProp;
 #define hipFuncGetAttributes cudaFuncGetAttributes
 #define hipGetFuncBySymbol cudaGetFuncBySymbol
 #define hipLaunchKernel cudaLaunchKernel
+#define hipLaunchCooperativeKernel cudaLaunchCooperativeKernel
+#define hipOccupancyMaxActiveBlocksPerMultiprocessor cudaOccupancyMaxActiveBlocksPerMultiprocessor
+#define hipThreadExchangeStreamCaptureMode cudaThreadExchangeStreamCaptureMode
+#define hipHostRegister cudaHostRegister
 #define hipHostFree cudaFreeHost
 
 template <class T>
@@ -121,6 +128,10 @@ enum hipFunction_attribute {
   HIP_FUNC_ATTRIBUTE_NUM_REGS,
 };
 inline hipError_t hipFuncGetAttribute(int*, hipFunction_attribute, hipFunction_t) {
+  return cudaErrorNotSupported;
+}
+inline hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int*, hipFunction_t, int,
+                                                                     size_t) {
   return cudaErrorNotSupported;
 }
 inline const char* hipKernelNameRef(hipFunction_t) { return nullptr; }

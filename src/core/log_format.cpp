@@ -1,0 +1,106 @@
+// The launch log as text and as JSON, by hand: the launch library needs no JSON library.
+
+#include "launch_log.hpp"
+#include "names.hpp"
+
+#include <utility>
+
+namespace gridfit::detail {
+namespace {
+
+using std::to_string;
+
+std::string why_unwatched(const LaunchTally& tally) {
+  constexpr std::array<const char*, unwatched_reasons> explanations{
+      "the work is at_most or unknown, and only on_device says where the count is",
+      "planned but not launched by gridfit::launch, so there is no stream to copy the count on",
+      "captured into a graph",
+      "too many counts were already in flight",
+      "the count could not be copied",
+      "still queued when the log was written",
+  };
+  std::string text;
+  for (std::size_t reason = 0; reason < unwatched_reasons; ++reason) {
+    if (tally.reasons[reason] > 0) text.append(text.empty() ? "" : "; ") += explanations[reason];
+  }
+  return text;
+}
+
+bool any_watched(const LaunchTally& tally) { return tally.all_unwatched() < tally.launches; }
+
+std::string shape_as_text(const LogEntry::Shape& shape, const LaunchTally& tally) {
+  std::string text =
+      "  launches " + to_string(tally.launches) + ", grid " + to_string(tally.min_grid);
+  if (tally.max_grid != tally.min_grid) text += " to " + to_string(tally.max_grid);
+  text += ", block " + to_string(shape.block);
+  text += shape.cap == 0 ? ", no cap" : ", cap " + to_string(shape.cap);
+  text.append(" (").append(gridfit::to_string(shape.source)).append("), idle blocks ");
+  text += any_watched(tally) ? to_string(tally.idle_blocks) : "not known";
+  if (tally.max_trips > 1) text += ", up to " + to_string(tally.max_trips) + " trips";
+  if (const std::uint64_t unwatched = tally.all_unwatched())
+    text += "\n    " + to_string(unwatched) + " unwatched: " + why_unwatched(tally);
+  return text + '\n';
+}
+
+std::string field(const char* key, const std::string& value) {
+  return ", " + in_quotes(key) + ": " + value;
+}
+
+std::string shape_as_json(const LogEntry::Shape& shape, const LaunchTally& tally) {
+  const auto if_watched = [&](std::uint64_t number) {
+    return any_watched(tally) ? to_string(number) : "null";
+  };
+  const std::uint64_t unwatched = tally.all_unwatched();
+  return "{\"launches\": " + to_string(tally.launches) + field("blocks", to_string(tally.blocks)) +
+         field("min_grid", to_string(tally.min_grid)) +
+         field("max_grid", to_string(tally.max_grid)) + field("block", to_string(shape.block)) +
+         field("max_blocks_per_cu", to_string(shape.cap)) +
+         field("cap_source", in_quotes(gridfit::to_string(shape.source))) +
+         field("idle_blocks", if_watched(tally.idle_blocks)) +
+         field("max_trips", if_watched(tally.max_trips)) +
+         field("unwatched", to_string(unwatched)) +
+         (unwatched > 0 ? field("unwatched_reason", in_quotes(why_unwatched(tally))) : "") + "}";
+}
+
+std::string entry_as_json(const LogEntry& entry) {
+  std::string shapes;
+  for (const auto& [shape, tally] : entry.tallies)
+    shapes += (shapes.empty() ? "" : ", ") + shape_as_json(shape, tally);
+  const std::optional<bool> drops = entry.drops_work();
+  return "  {\"kernel\": " + in_quotes(entry.kernel) +
+         field("platform", in_quotes(entry.device.platform)) +
+         field("device", in_quotes(entry.device_name)) +
+         field("arch", in_quotes(entry.device.arch)) + field("cus", to_string(entry.device.cus)) +
+         field("order", to_string(entry.order)) +
+         field("drops_work", !drops ? "null" : (*drops ? "true" : "false")) +
+         field("profile_misses", to_string(entry.profile_misses)) +
+         field("shapes", "[" + shapes + "]") + "}";
+}
+
+}  // namespace
+
+std::string log_as_text(const LaunchLog::Entries& entries) {
+  std::string text = "gridfit launch log\n";
+  for (const auto& [key, entry] : entries) {
+    text += in_quotes(demangle(entry.kernel)) + " on " + entry.device.platform + " " +
+            entry.device.arch + " with " + to_string(entry.device.cus) + " CUs\n";
+    for (const auto& [shape, tally] : entry.tallies) text += shape_as_text(shape, tally);
+    if (entry.profile_misses > 0) {
+      text += "  profile misses " + to_string(entry.profile_misses) +
+              ": no entry for this platform, device, kernel and size\n";
+    }
+    if (entry.drops_work().value_or(false))
+      text += "  drops work: it needs more than one trip, and never reads the grid's size\n";
+  }
+  return text;
+}
+
+std::string log_as_json(const LaunchLog::Entries& entries) {
+  std::string text = R"({"gridfit_log": 1, "kernels": [)";
+  const char* separator = "\n";
+  for (const auto& [key, entry] : entries)
+    text += std::exchange(separator, ",\n") + entry_as_json(entry);
+  return text + "\n]}\n";
+}
+
+}  // namespace gridfit::detail

@@ -1,0 +1,63 @@
+#include "dropped_work.hpp"
+
+#include "watcher.hpp"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+namespace gridfit::detail {
+
+#ifdef GRIDFIT_PLATFORM_CPU
+
+namespace {
+
+/// A count on the device is right to read only when the stream gets to its launch.
+struct QueuedCheck {
+  static void run(void* queued) {
+    const auto* const self = static_cast<QueuedCheck*>(queued);
+    const Work& work = self->launch.work;
+    self->site.check_work(self->launch,
+                          std::min(read_count(work.address, work.storage), work.items));
+    if (!self->is_replayed) delete self;
+  }
+
+  const Site& site;
+  Launch launch;
+  bool is_replayed;
+};
+
+}  // namespace
+
+StrideCheck* stride_check_for(const void* kernel, const std::string& symbol) {
+  // One for all devices, so that a kernel is warned of once.
+  static std::map<std::pair<const void*, std::string>, StrideCheck>* checks = nullptr;
+  StrideCheck* check = nullptr;
+  {
+    const LockedProcess process;
+    if (checks == nullptr) checks = new std::remove_pointer_t<decltype(checks)>;
+    const auto [found, is_new] = checks->try_emplace({kernel, symbol}, symbol);
+    check = &found->second;
+    if (!is_new) return check;
+  }
+  cpu::observe(kernel, [check](dim3 grid, bool read_width) { check->ran(grid.x, read_width); });
+  return check;
+}
+
+void check_for_dropped_work(const Site& site, const Launch& launch, hipStream_t stream) {
+  const Work& work = launch.work;
+  if (!site.doubts(launch) || launch.trips(work.items) <= 1) return;
+  if (work.kind == Work::Kind::exact) return site.check_work(launch, work.items);
+  if (work.address == nullptr) return;
+  auto* const check = new QueuedCheck{site, launch, is_capturing(stream)};
+  if (hipLaunchHostFunc(stream, QueuedCheck::run, check) != hipSuccess) delete check;
+}
+
+#else
+
+StrideCheck* stride_check_for(const void*, const std::string&) { return nullptr; }
+void check_for_dropped_work(const Site&, const Launch&, hipStream_t) {}
+
+#endif
+
+}  // namespace gridfit::detail

@@ -1,0 +1,12 @@
+# Whole programs, since the log belongs to a process.
+add_executable(log-scenarios)
+gridfit_target_hip_sources(log-scenarios scenarios.cpp)
+
+add_library(log-plugin MODULE)
+gridfit_target_hip_sources(log-plugin plugin.cpp)
+set_target_properties(log-plugin PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_executable(log-plugin-host plugin_host.cpp)
+target_link_libraries(log-plugin-host PRIVATE ${CMAKE_DL_LIBS})
+
+add_test(NAME log COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/log.test.js)
+set_tests_properties(log PROPERTIES ENVIRONMENT GRIDFIT_BIN=${PROJECT_BINARY_DIR}/bin)
