@@ -23,7 +23,7 @@ function(tool_library name)
 endfunction()
 
 tool_library(io csv_reader.cpp input.cpp json_reader.cpp output.cpp text.cpp
-  LINKS core USES ZLIB::ZLIB ${GRIDFIT_LIBCSV})
+  LINKS internals USES ZLIB::ZLIB ${GRIDFIT_LIBCSV})
 target_compile_features(gridfit_io PUBLIC cxx_std_20)
 target_compile_definitions(gridfit_io PUBLIC GRIDFIT_VERSION="${PROJECT_VERSION}")
 target_include_directories(gridfit_io PUBLIC .)
@@ -38,7 +38,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS document/page.css
 configure_file(document/assets.cpp.in assets.cpp @ONLY)
 target_sources(gridfit_document PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
 
-tool_library(results merge.cpp read.cpp results.cpp statistics.cpp write.cpp
+tool_library(results kernel_counts.cpp merge.cpp read.cpp results.cpp statistics.cpp write.cpp
   LINKS io protocol USES Boost::headers)
 tool_library(runner application.cpp bench_program.cpp metric.cpp process.cpp sampling.cpp
   signals.cpp spec.cpp spec_keys.cpp
@@ -47,14 +47,16 @@ target_sources(gridfit_runner PRIVATE $<TARGET_OBJECTS:gridfit_protocol>)
 
 tool_library(occupancy explain.cpp LINKS document)
 tool_library(sweep sweep.cpp LINKS runner USES ZLIB::ZLIB)
-tool_library(report comparison.cpp data.cpp findings.cpp idle_price.cpp report.cpp
+tool_library(report comparison.cpp data.cpp findings.cpp idle_price.cpp launch_log.cpp
+  report.cpp
   LINKS document results USES Boost::headers)
 tool_library(tune present.cpp race.cpp ranges.cpp site.cpp tune.cpp LINKS document runner)
 tool_library(inspect bundle.cpp code_object.cpp containers.cpp elf.cpp expand.cpp inspect.cpp
   metadata.cpp present.cpp
   LINKS occupancy USES PkgConfig::binaries ZLIB::ZLIB Boost::headers)
 target_include_directories(gridfit_inspect SYSTEM PRIVATE ${GRIDFIT_MSGPACK})
-tool_library(gate counts.cpp gate.cpp present.cpp resources.cpp run.cpp thresholds.cpp times.cpp
+tool_library(gate counts.cpp gate.cpp kernel_rows.cpp present.cpp resources.cpp run.cpp
+  thresholds.cpp times.cpp
   LINKS inspect runner USES Boost::headers)
 tool_library(audit agents.cpp audit.cpp dispatch_table.cpp files.cpp findings.cpp present.cpp
   read_trace.cpp rocpd.cpp rocprof_json.cpp torch_json.cpp trace.cpp

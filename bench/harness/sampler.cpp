@@ -102,8 +102,13 @@ protocol::Reply Sampler::prepare(const protocol::Variant& variant) {
   for (int round = 0; round < (variant.policy == "learned" ? 2 : 1); ++round) {
     if (verifies && setup_.reset) setup_.reset();
     synchronize();
+    const std::uint64_t dropped_before = launches_that_dropped_work();
     prepared.launch();
     synchronize();
+    if (launches_that_dropped_work() > dropped_before) {
+      return {
+          "failed", std::string("its kernel ") + protocol::drops_work, 0, "", {{"drops_work", 1}}};
+    }
     if (const std::uint64_t wrong = verifies ? setup_.count_wrong() : 0) {
       return {"failed",
               "the output is wrong in " + std::to_string(wrong) + " places",

@@ -25,7 +25,8 @@ Command report_command() {
   return {"report",
           "Show results as a table, Markdown, CSV or a page with charts",
           {"gridfit report results.json --format html --out report.html"},
-          Options{{"RESULTS", "PATH...", "Results files, or folders of shards"}} + format_options(),
+          Options{{"RESULTS", "PATH...", "Results files, launch logs, or folders of either"}} +
+              format_options(),
           run_report};
 }
 

@@ -1,6 +1,7 @@
 #include "gate/gate.hpp"
 
 #include "io/text.hpp"
+#include "protocol/messages.hpp"
 
 #include <algorithm>
 #include <array>
@@ -13,12 +14,20 @@ bool has_figures(const Row& row, Measure measure) {
   if (measure == Measure::times) return row.is_measured();
   if (measure == Measure::resources) return true;
   return row.status == Status::ok &&
-         (row.numbers.find("grid") != nullptr || row.numbers.get("launches") > 0);
+         (row.numbers.find("grid") != nullptr || row.numbers.get("launches") > 0 ||
+          (!row.kernels.empty() && row.kernels.front().launches > 0));
 }
 
 /// Skipped rows and rows without the measure count as absent.
 bool takes_part(const Row& row, Measure measure) {
   return row.status == Status::failed || has_figures(row, measure);
+}
+
+bool drops_work(const Row& row) {
+  return row.numbers.get("drops_work") != 0 ||
+         std::ranges::any_of(row.kernels, [](const KernelCounts& kernel) {
+           return kernel.drops_work.value_or(false);
+         });
 }
 
 std::string common_device(const Results& base, const Results& head) {
@@ -36,8 +45,9 @@ std::string common_device(const Results& base, const Results& head) {
 void add_problems(Ruling& ruling, std::string_view side, const Results& results) {
   for (const std::string& problem : results.problems)
     ruling.problems.push_back(fmt::format("in the {}, {}", side, problem));
-  if (std::ranges::any_of(results.rows,
-                          [&](const Row& row) { return has_figures(row, ruling.measure); }))
+  if (std::ranges::any_of(results.rows, [&](const Row& row) {
+        return has_figures(row, ruling.measure) || drops_work(row);
+      }))
     return;
   ruling.problems.push_back(
       fmt::format("the {} has no {}", side,
@@ -80,6 +90,12 @@ std::vector<RowPair> pair_up(Ruling& ruling, const Results& base, const Results&
     if (now == nullptr || !takes_part(*now, options.measure)) {
       judgement.outcome = Outcome::removed;
       if (now != nullptr) judgement.reason = "skipped in the head: " + now->message;
+    } else if (drops_work(*now)) {
+      judgement.outcome = Outcome::broken;
+      judgement.reason = std::string("the head ") + protocol::drops_work;
+    } else if (drops_work(old) && now->status == Status::ok) {
+      judgement.outcome = Outcome::improved;
+      judgement.reason = "it no longer drops work, so its figures are not compared";
     } else if (old.status == Status::failed) {
       judgement.outcome = Outcome::undecided;
       judgement.reason = "failed in the base: " + old.message;
@@ -98,9 +114,13 @@ std::vector<RowPair> pair_up(Ruling& ruling, const Results& base, const Results&
   for (const Row& row : head.rows) {
     if (!unpaired.contains(row.name) || !takes_part(row, options.measure)) continue;
     Judgement& judgement = ruling.rows.emplace_back(Judgement{row.name, Outcome::added});
-    if (row.status != Status::failed) continue;
-    judgement.outcome = Outcome::undecided;
-    judgement.reason = "new, and failed in the head: " + row.message;
+    if (drops_work(row)) {
+      judgement.outcome = Outcome::broken;
+      judgement.reason = std::string("it is new, and ") + protocol::drops_work;
+    } else if (row.status == Status::failed) {
+      judgement.outcome = Outcome::undecided;
+      judgement.reason = "new, and failed in the head: " + row.message;
+    }
   }
   return pairs;
 }
@@ -108,6 +128,40 @@ std::vector<RowPair> pair_up(Ruling& ruling, const Results& base, const Results&
 /// A run that may stop at any of several looks has that many chances of a false alarm.
 double alpha_for(const Results& head) {
   return 0.05 / static_cast<double>(parse_whole(head.context.get("looks", "1"), "looks", 1, 64));
+}
+
+Ruling rule_on(const Results& base, const Results& head, const GateOptions& options) {
+  Ruling ruling{.measure = options.measure, .device = common_device(base, head)};
+  ruling.has_cpu_times = options.measure == Measure::times && head.is_from_cpu_platform();
+  add_problems(ruling, "base", base);
+  add_problems(ruling, "head", head);
+
+  const std::vector<RowPair> pairs = pair_up(ruling, base, head, options);
+  if (options.measure == Measure::times) {
+    judge_times(pairs, alpha_for(head));
+  } else {
+    std::ranges::for_each(pairs,
+                          options.measure == Measure::counts ? judge_counts : judge_resources);
+  }
+  const std::size_t mended_or_broken =
+      ruling.count(Outcome::improved) + ruling.count(Outcome::broken);
+  if (pairs.empty() && mended_or_broken == 0 && ruling.problems.empty())
+    ruling.problems.emplace_back("the two sides have no measured row in common");
+  if (const std::size_t removed = ruling.count(Outcome::removed);
+      removed > 0 && !options.allow_removed) {
+    ruling.problems.push_back(fmt::format("the head is missing {}; --allow-removed accepts that",
+                                          counted(removed, "row")));
+  }
+
+  std::ranges::stable_sort(ruling.rows, {}, [](const Judgement& row) {
+    return std::pair(row.outcome, row.shift ? -std::abs(row.shift->estimate) : 0);
+  });
+  if (ruling.count(Outcome::regressed) + ruling.count(Outcome::broken) > 0) {
+    ruling.verdict = Verdict::fail;
+  } else if (ruling.problems.empty() && ruling.count(Outcome::undecided) == 0) {
+    ruling.verdict = Verdict::pass;
+  }
+  return ruling;
 }
 
 }  // namespace
@@ -128,40 +182,15 @@ std::size_t Ruling::count(Outcome outcome) const {
 }
 
 Ruling gate(const Results& base, const Results& head, const GateOptions& options) {
-  Ruling ruling{.measure = options.measure, .device = common_device(base, head)};
-  ruling.has_cpu_times = options.measure == Measure::times && head.is_from_cpu_platform();
-  add_problems(ruling, "base", base);
-  add_problems(ruling, "head", head);
-
-  const std::vector<RowPair> pairs = pair_up(ruling, base, head, options);
-  if (options.measure == Measure::times) {
-    judge_times(pairs, alpha_for(head));
-  } else {
-    std::ranges::for_each(pairs,
-                          options.measure == Measure::counts ? judge_counts : judge_resources);
-  }
-  if (std::ranges::any_of(pairs, [](const RowPair& pair) {
-        return pair.base->name.starts_with("unnamed kernel ");
-      })) {
-    ruling.notes.emplace_back(
-        "Unnamed kernels are paired in the order of their first launches: give each a "
-        "Policy::name.");
-  }
-  if (pairs.empty() && ruling.problems.empty())
-    ruling.problems.emplace_back("the two sides have no measured row in common");
-  if (const std::size_t removed = ruling.count(Outcome::removed);
-      removed > 0 && !options.allow_removed) {
-    ruling.problems.push_back(fmt::format("the head is missing {}; --allow-removed accepts that",
-                                          counted(removed, "row")));
-  }
-
-  std::ranges::stable_sort(ruling.rows, {}, [](const Judgement& row) {
-    return std::pair(row.outcome, row.shift ? -std::abs(row.shift->estimate) : 0);
-  });
-  if (ruling.count(Outcome::regressed) + ruling.count(Outcome::broken) > 0) {
-    ruling.verdict = Verdict::fail;
-  } else if (ruling.problems.empty() && ruling.count(Outcome::undecided) == 0) {
-    ruling.verdict = Verdict::pass;
+  if (options.measure != Measure::counts) return rule_on(base, head, options);
+  const KernelRows sides = rows_per_kernel(base, head);
+  Ruling ruling = rule_on(sides.base, sides.head, options);
+  ruling.notes.insert(ruling.notes.end(), sides.notes.begin(), sides.notes.end());
+  const auto uncompared = std::ranges::count(ruling.rows, false, &Judgement::compares_idle_blocks);
+  if (uncompared > 0) {
+    ruling.notes.push_back(
+        fmt::format("Idle blocks could not be compared in {}, which only the grids decide.",
+                    counted(uncompared, "row")));
   }
   return ruling;
 }

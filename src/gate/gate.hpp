@@ -26,6 +26,7 @@ struct Judgement {
   std::optional<Shift> shift;
   double threshold = 0;
   std::uint64_t repetitions_needed = 0;  ///< A side, to decide it.
+  bool compares_idle_blocks = true;
 };
 
 enum class Verdict : std::uint8_t { pass, fail, inconclusive };
@@ -69,6 +70,14 @@ struct RowPair {
 void judge_times(const std::vector<RowPair>& pairs, double alpha);
 void judge_counts(const RowPair& pair);
 void judge_resources(const RowPair& pair);
+
+/// Both sides with a row for each kernel, under names that pair up.
+struct KernelRows {
+  Results base;
+  Results head;
+  std::vector<std::string> notes;
+};
+KernelRows rows_per_kernel(const Results& base, const Results& head);
 
 /// The kernels of a binary, as rows for Measure::resources.
 Results resources_of(const std::string& path);

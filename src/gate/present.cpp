@@ -1,5 +1,6 @@
 #include "gate/present.hpp"
 
+#include "core/names.hpp"
 #include "io/json.hpp"
 #include "io/text.hpp"
 #include "protocol/messages.hpp"
@@ -46,7 +47,7 @@ std::vector<std::string> cells_of(const Judgement& row, bool as_numbers) {
   const Shift shift = row.shift.value_or(Shift());
   const bool is_bounded = std::isfinite(shift.high);
   return {std::string(to_string(row.outcome)),
-          row.name,
+          as_numbers ? row.name : detail::demangle(row.name),
           row.base,
           row.head,
           change(shift.estimate),
@@ -76,7 +77,7 @@ Document present(const Ruling& ruling, Format format) {
   const bool shows_passes = format == Format::csv || format == Format::html ||
                             ruling.count(Outcome::passed) <= most_passes_shown;
   for (const Judgement& row : ruling.rows) {
-    if (shows_passes || row.outcome != Outcome::passed)
+    if (shows_passes || row.outcome != Outcome::passed || !row.compares_idle_blocks)
       table.rows.push_back(cells_of(row, format == Format::csv));
   }
   if (format != Format::csv) {
@@ -115,6 +116,7 @@ std::string to_json(const Ruling& ruling) {
               {"base", row.base},
               {"head", row.head},
               {"reason", row.reason}};
+    if (!row.compares_idle_blocks) json["idle_blocks_compared"] = false;
     if (row.shift) {
       json.update({{"change", row.shift->estimate},
                    {"change_low", row.shift->low},

@@ -21,6 +21,11 @@ inline constexpr std::string_view marker = "@gridfit ";
 inline constexpr const char* cpu_note =
     "These are CPU times from the cpu platform, and say nothing about a GPU.";
 
+/// Follows the name of a kernel that the cpu platform caught.
+inline constexpr const char* drops_work =
+    "drops work: it needs more than one trip, and never reads gridDim.x. Loop over grid_stride(n), "
+    "or use Cap::cover(); if it strides in another way, set Policy::known_to_stride";
+
 struct BenchmarkInfo {
   std::string name;
   std::vector<std::string> data_types{"float"};

@@ -4,6 +4,7 @@
 #include "io/text.hpp"
 #include "protocol/messages.hpp"
 #include "report/report.hpp"
+#include "results/kernel_counts_json.hpp"
 
 #include <algorithm>
 #include <array>
@@ -133,6 +134,11 @@ std::string report_as_json(const Results& results) {
   for (const auto& [name, price] : idle_prices(all)) {
     head["idle_block_prices"].push_back(
         {{"name", name}, {"ns", price.estimate}, {"low_ns", price.low}, {"high_ns", price.high}});
+  }
+  if (results.is_launch_log()) {
+    head["findings"] = report_log(results, Format::table).findings;
+    for (const KernelCounts* kernel : by_idle_blocks(results))
+      head["kernels"].push_back(to_json(*kernel, {{"name", kernel->shown_name()}}));
   }
   JsonArray rows;
   for (const Series& series : all) {

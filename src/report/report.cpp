@@ -160,6 +160,7 @@ std::optional<double> rate_of(const Row& row, std::string_view bytes_key) {
 }
 
 Document report(const Results& results, Format format) {
+  if (results.is_launch_log()) return report_log(results, format);
   const std::vector<Series> all = compare_policies(results);
   Document document{"gridfit report"};
   if (format == Format::csv) {

@@ -8,6 +8,10 @@ namespace gridfit {
 /// For CSV, one table of plain numbers. For HTML, with charts.
 Document report(const Results& results, Format format);
 
+/// A launch log's kernels, by their idle blocks.
+Document report_log(const Results& log, Format format);
+std::vector<const KernelCounts*> by_idle_blocks(const Results& log);
+
 /// The findings, every row with its comparison, and the prices of idle blocks.
 std::string report_as_json(const Results& results);
 

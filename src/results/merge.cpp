@@ -59,15 +59,16 @@ void pool(Row& row, const Row& more, bool is_log) {
   }
   row.times.insert(row.times.end(), more.times.begin(), more.times.end());
   row.metrics.insert(row.metrics.end(), more.metrics.begin(), more.metrics.end());
-  if (!is_log) return;
-  for (const auto& [key, value] : more.numbers) row.numbers.set(key, row.numbers.get(key) + value);
+  if (is_log) row.kernels.front().add(more.kernels.front());
 }
 
 class Merger {
  public:
   void add(Results results, const std::string& path) {
-    const bool is_log = results.context.find("gridfit_log") != nullptr;
+    const bool is_log = results.is_launch_log();
     if (is_log && results.rows.empty()) return;
+    if (!first_.empty() && is_log != merged_.is_launch_log())
+      fail("{} and {} cannot be read together: only one is a launch log", first_, path);
     if (first_.empty()) {
       first_ = path;
       merged_.context = results.context;

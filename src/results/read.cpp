@@ -1,5 +1,6 @@
 #include "io/json_reader.hpp"
 #include "io/text.hpp"
+#include "results/kernel_counts_json.hpp"
 #include "results/results.hpp"
 
 #include <algorithm>
@@ -184,37 +185,32 @@ class NvbenchReader {
   std::vector<Row> states_;
 };
 
-/// A launch log gives a row per kernel, with its counts per launch.
+/// A launch log gives a row per kernel.
 class LogReader {
  public:
   LogReader(Rows& rows, Results& results) : rows_(rows), results_(results) {}
 
-  void read_shape(const Record& record) {
-    const double launches = record.number("launches").value_or(0);
-    add("launches", launches);
-    add("blocks", record.number("blocks").value_or(0));
-    add("total_idle_blocks", record.number("idle_blocks").value_or(0));
-    if (!record.find("idle_blocks")) add("uncounted_launches", launches);
-    if (record.find("cap_source") == "environment") add("launches_capped_by_environment", launches);
-    if (record.find("cap_source") == "profile") add("launches_capped_by_profile", launches);
-  }
+  void read_shape(const Record& record) { shapes_.add(counts_in(record)); }
 
   void read_kernel(const Record& record) {
     if (!record.find("kernel")) fail("it holds neither results nor a launch log");
     for (const char* key : {"platform", "device", "arch", "cus"}) {
       if (results_.context.find(key) == nullptr) results_.context.set(key, record.text(key));
     }
-    Row& row = rows_[record.text("kernel")];
-    for (const auto& [key, value] : std::exchange(totals_, {}))
-      row.numbers.set(key, row.numbers.get(key) + value);
+    KernelCounts counts = counts_in(record);
+    counts.add(std::exchange(shapes_, {}));
+    std::vector<KernelCounts>& kernels = rows_[counts.kernel].kernels;
+    if (kernels.empty()) {
+      kernels.push_back(std::move(counts));
+    } else {
+      kernels.front().add(counts);
+    }
   }
 
  private:
-  void add(std::string_view key, double value) { totals_.set(key, totals_.get(key) + value); }
-
   Rows& rows_;
   Results& results_;
-  Fields<double> totals_;
+  KernelCounts shapes_;
 };
 
 void check_format(std::string_view version, std::string_view key) {
@@ -253,6 +249,9 @@ Results read_file(Input& input) {
     nvbench_devices += (nvbench_devices.empty() ? "" : " and ") + record.text("name");
     results.context.set("device", nvbench_devices);
   };
+  const auto read_application_kernel = [&](const Record& record) {
+    rows[record.text("row")].kernels.push_back(counts_in(record));
+  };
   if (!trim(input.peek()).starts_with('{') && !trim(input.peek()).starts_with('/')) {
     fail("it is not a JSON object, as results and launch logs are");
   }
@@ -263,9 +262,13 @@ Results read_file(Input& input) {
              {"benchmarks[].states[]", std::bind_front(&NvbenchReader::read_state, &nvbench)},
              {"benchmarks[].states[].summaries[]",
               std::bind_front(&NvbenchReader::read_summary, &nvbench)},
+             {"application_kernels[]", read_application_kernel},
              {"devices[]", read_device},
              {"kernels[]", std::bind_front(&LogReader::read_kernel, &log)},
              {"kernels[].shapes[]", std::bind_front(&LogReader::read_shape, &log)}});
+  const auto is_no_kernel = [](const Row& row) { return row.kernels.empty(); };
+  if (results.is_launch_log() && std::ranges::any_of(results.rows, is_no_kernel))
+    fail("it is a launch log, but has benchmarks too");
   return results;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "results/kernel_counts.hpp"
+
 #include <algorithm>
 #include <cstdint>
 #include <optional>
@@ -66,6 +68,9 @@ struct Row {
   Fields<std::string> labels;
   Fields<double> numbers;
 
+  /// A log's row has its one kernel, and an application's has all of its own.
+  std::vector<KernelCounts> kernels;
+
   const std::vector<double>& figures() const { return metrics.empty() ? times : metrics; }
   bool higher_is_better() const { return labels.get("better") == "higher"; }
   bool is_measured() const { return status == Status::ok && (!times.empty() || aggregate); }
@@ -86,6 +91,7 @@ struct Results {
   /// Why these are not a whole sweep: a missing shard, say, or an interruption.
   std::vector<std::string> problems;
 
+  bool is_launch_log() const { return context.find("gridfit_log") != nullptr; }
   bool is_from_cpu_platform() const { return context.get("platform") == "cpu"; }
 };
 

@@ -1,5 +1,6 @@
 #include "io/json.hpp"
 #include "protocol/messages.hpp"
+#include "results/kernel_counts_json.hpp"
 #include "results/results.hpp"
 
 #include <fmt/chrono.h>
@@ -52,12 +53,16 @@ std::string to_json(const Results& results) {
   if (results.is_from_cpu_platform()) context["note"] = protocol::cpu_note;
 
   JsonArray samples;
+  JsonArray kernels;
   for (const Row& row : results.rows) {
     if (row.status != Status::ok) samples.add(problem_json(row));
     for (std::size_t i = 0; row.is_measured() && i < row.times.size(); ++i)
       samples.add(sample_json(row, i));
+    for (const KernelCounts& kernel : row.kernels)
+      kernels.add(to_json(kernel, {{"row", row.name}}));
   }
-  return open_with_key({{"context", context}}, "benchmarks") + samples.take() + "\n}\n";
+  return open_with_key({{"context", context}}, "benchmarks") + samples.take() +
+         (kernels.empty() ? "" : ",\n  \"application_kernels\": " + kernels.take()) + "\n}\n";
 }
 
 }  // namespace gridfit

@@ -124,27 +124,43 @@ void Application::probe(Row& row, const std::string& policy) {
     row.message = reply.message;
     return;
   }
-  const Results log =
-      std::filesystem::is_empty(logs.path()) ? Results() : read_results({logs.path()});
+  const auto is_whole_log = [](const auto& file) { return file.path().extension() == ".json"; };
+  const bool left_a_log =
+      std::ranges::any_of(std::filesystem::directory_iterator(logs.path()), is_whole_log);
+  const Results log = left_a_log ? read_results({logs.path()}) : Results();
   std::vector<std::string> moved;
-  for (const Row& kernel : log.rows) {
-    if (kernel.numbers.get("launches_capped_by_environment") > 0) moved.push_back(kernel.name);
-    if (kernel.numbers.get("launches_capped_by_profile") > 0) row.numbers.set("steered", 1);
-    for (const char* key : {"launches", "blocks"})
-      row.numbers.set(key, row.numbers.get(key) + kernel.numbers.get(key));
+  KernelCounts all;
+  for (const Row& logged : log.rows) {
+    const KernelCounts& kernel = row.kernels.emplace_back(logged.kernels.front());
+    all.add(kernel);
+    if (kernel.capped_by_environment) moved.push_back(kernel.kernel);
+    if (kernel.drops_work.value_or(false) && row.status == Status::ok) {
+      row.status = Status::failed;
+      row.message = fmt::format("{} {}", kernel.shown_name(), protocol::drops_work);
+      row.numbers.set("drops_work", 1);
+    }
   }
+  if (all.capped_by_profile) row.numbers.set("steered", 1);
+  if (!log.rows.empty()) {
+    row.numbers.set("launches", static_cast<double>(all.launches));
+    row.numbers.set("blocks", static_cast<double>(all.blocks));
+  }
+  if (all.launches > 0 && all.unwatched == 0)
+    row.numbers.set("idle_blocks", static_cast<double>(all.idle_blocks));
   for (const char* key : {"platform", "device", "arch", "cus"}) {
     if (const std::string* value = log.context.find(key)) context_.set(key, *value);
   }
   if (!moved.empty()) {
     row.labels.set("kernel_key",
                    options_.kernels.empty() ? "*" : fmt::format("{}", fmt::join(moved, "\n")));
-  } else if (policy != "default" && !options_.has_own_knob()) {
+  } else if (policy != "default" && !options_.has_own_knob() && row.status == Status::ok) {
     const std::string cause =
-        log.rows.empty() ? "it does not launch through gridfit. Link gridfit, or reach the "
-                           "program's own setting with --env 'NAME={cap}'"
+        log.rows.empty()
+            ? "it left no launch log. If it launches through gridfit and ends in _exit "
+              "or exec, call gridfit::write_log() first. If it does not, link gridfit, "
+              "or reach the program's own setting with --env 'NAME={cap}'"
         : options_.kernels.empty()
-            ? "each of its launches is pinned or covers its work"
+            ? "each of its launches is pinned, cooperative or covers its work"
             : "no kernel that can be capped matches --kernel '" + options_.kernels + "'";
     throw Inconclusive(
         fmt::format("no launch of {} obeyed the cap: {}", options_.command.front(), cause));

@@ -62,6 +62,19 @@ void wrong(Case& c) {
 }
 GRIDFIT_BENCHMARK("wrong", wrong).only_when_named();
 
+__global__ void one_item_each(float* x, gridfit::Count n) {
+  const std::uint64_t i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < gridfit::value_of(n)) x[i] = 1;
+}
+
+void drops_work(Case& c) {
+  auto* const x = c.array<float>(c.n());
+  c.measure([x](const Trial& t) {
+    return gridfit::launch(one_item_each, t.count, t.policy, t.stream, x, t.count);
+  });
+}
+GRIDFIT_BENCHMARK("drops_work", drops_work).only_when_named();
+
 /// Fastest at cap 4 with block 64, and with no slope that leads there.
 void bumpy(Case& c) {
   c.measure([](Trial t) {

@@ -1,0 +1,196 @@
+// What the tools make of launch logs, and of work that was dropped.
+'use strict';
+
+const assert = require('node:assert/strict');
+const fs = require('node:fs');
+const test = require('node:test');
+const {
+  root,
+  gridfit,
+  json,
+  refused,
+  succeed,
+  pick,
+  readJson,
+  write,
+  hostileNames,
+} = require('../support/gridfit.js');
+
+function logOf(scenario, env = {}) {
+  const path = `${scenario.replaceAll(' ', '-')}.json`;
+  succeed('log-scenarios', scenario, { GRIDFIT_LOG: path, ...env });
+  return path;
+}
+
+/** A log of one launch for each of [name, grid, idle blocks]. An old one has no order. */
+const written = (path, kernels, { old = false } = {}) =>
+  write(path, {
+    gridfit_log: 1,
+    kernels: kernels.map(([kernel, blocks, idle_blocks], i) => ({
+      kernel,
+      platform: 'cpu',
+      arch: 'gfx942',
+      cus: 4,
+      order: old ? undefined : i + 1,
+      shapes: [{ launches: 1, blocks, idle_blocks }],
+    })),
+  });
+
+const judged = (base, head, status = 0) =>
+  json(['gate', '--counts', base, head], { status }).rows.map((row) => pick(row, 'name result'));
+
+test('a report ranks kernels by idle blocks, and puts the unknown before none', () => {
+  const log = written('ranked.json', [
+    ['none', 900, 0],
+    ['few', 100, 5],
+    ['unknown', 10, null],
+    ['_Z4mostv', 50, 49],
+  ]);
+  const { kernels, findings } = json(`report ${log}`);
+  assert.deepEqual(
+    kernels.map((kernel) => pick(kernel, 'name idle_blocks')),
+    [
+      ['most()', 49],
+      ['few', 5],
+      ['unknown', null],
+      ['none', 0],
+    ],
+  );
+  assert.match(
+    findings.join(),
+    /54 of 1060 blocks were idle .* 49 of them in most\(\).* 1 unwatched/,
+  );
+  const { text } = gridfit(`report ${log}`);
+  assert.match(
+    text,
+    /49 98.0 50 1 .* most\(\) 5 5.0 100 1 .* few unknown 10 1 .* unknown 0 0.0 900/,
+  );
+  assert.doesNotMatch(text, /time/);
+});
+
+test("processes' logs add up, old logs still open, and names stay text", () => {
+  fs.mkdirSync('ranks');
+  for (const counts of ['10', '100000'])
+    succeed('log-scenarios', `counts ${counts}`, { GRIDFIT_LOG: 'ranks/%p.json' });
+  assert.deepEqual(
+    pick(json('report ranks').kernels[0], 'launches idle_blocks max_trips'),
+    [2, 31, 13],
+  );
+  const old = `${root}/tests/data/formats/log-1.json`;
+  assert.deepEqual(
+    json(['report', old]).kernels.map((kernel) => pick(kernel, 'name blocks idle_blocks')),
+    [
+      ['resolve', 97280, null],
+      ['move', 97280, 0],
+    ],
+  );
+  refused(['report', old, `${root}/tests/data/formats/results-1.json`], /only one is a launch log/);
+  const hostile = written(
+    'hostile.json',
+    hostileNames.map((name) => [name, 2, 1]),
+  );
+  assert.doesNotMatch(gridfit(`report ${hostile} --format html`).stdout, /<img|<script>window/);
+  assert.doesNotMatch(gridfit(`report ${hostile} --format csv`).stdout, /,=cmd/);
+});
+
+test('--counts fails when the count falls and the grid does not', () => {
+  const [full, empty] = ['counts 1000000', 'counts 10'].map((scenario) => logOf(scenario));
+  const [row] = json(`gate --counts ${full} ${empty}`, { status: 1 }).rows;
+  assert.deepEqual(pick(row, 'base head reason'), [
+    'grid 32, 0 idle',
+    'grid 32, 31 idle',
+    'more idle blocks',
+  ]);
+  assert.equal(judged(empty, full)[0][1], 'improved');
+});
+
+test('--counts says where idle blocks could not be compared, and losing sight is no pass', () => {
+  const seen = written('seen.json', [['k', 32, 0]]);
+  const unseen = written('unseen.json', [['k', 32, null]]);
+  for (const [base, head, status] of [
+    [unseen, unseen, 0],
+    [unseen, seen, 0],
+    [seen, unseen, 3],
+  ]) {
+    const { rows, notes } = json(`gate --counts ${base} ${head}`, { status });
+    assert.match(
+      rows[0].reason,
+      /idle blocks could not be compared: .* 1 of 1 launches were unwatched/,
+    );
+    assert.equal(rows[0].idle_blocks_compared, false);
+    assert.match(notes.join(), /could not be compared in 1 row/);
+  }
+});
+
+test("an old log's unnamed kernels pair with named ones by their first launches", () => {
+  const names = Array.from({ length: 11 }, (_, i) => `k${11 - i}`);
+  const old = written(
+    'old.json',
+    [['named', 7, 0], ...names.map((_, i) => [`unnamed kernel ${i + 1}`, 100 + i, 0])].reverse(),
+    { old: true },
+  );
+  const kernels = names.map((name, i) => [name, name === 'k2' ? 999 : 100 + i, 0]);
+  const now = written('now.json', [...kernels.slice(0, 3), ['named', 7, 0], ...kernels.slice(3)]);
+  const rows = judged(old, now, 1);
+  assert.deepEqual([rows.length, rows[0], rows[1][1]], [12, ['k2', 'regressed'], 'pass']);
+  assert.deepEqual(judged(now, old)[0], ['k2', 'improved']);
+});
+
+test('--counts fails on dropped work, and welcomes its fix', () => {
+  const [drops, covers] = ['drops 100000', 'covers 100000'].map((scenario) => logOf(scenario));
+  assert.equal(judged(covers, drops, 1)[0][1], 'broken');
+  assert.equal(judged(drops, drops, 1)[0][1], 'broken');
+  assert.equal(judged(logOf('counts 1'), drops, 1)[0][1], 'broken');
+  assert.equal(judged(drops, covers)[0][1], 'improved');
+  assert.match(gridfit(`report ${drops}`).text, /one_item_each\(char\*, int\) drops work/);
+});
+
+test("--counts judges each kernel of an application's sweep", () => {
+  for (const count of ['100000', '10'])
+    gridfit(
+      `sweep --blocks-per-cu 8 --repetitions 1 --out app-${count}.json -- log-scenarios counts ${count}`,
+    );
+  assert.deepEqual(judged('app-100000.json', 'app-10.json', 1), [
+    ['application/run/policy:8/strides(int const*, unsigned int*)', 'regressed'],
+  ]);
+});
+
+test('a cap that drops work is never a result of sweep or tune', () => {
+  const program = '-- log-scenarios drops 8000';
+  const { benchmarks } = json(
+    `sweep --blocks-per-cu 1,8 --repetitions 1 --out dropped.json ${program}`,
+    { status: 1 },
+  );
+  assert.match(benchmarks[0].error_message, /one_item_each\(char\*, int\) drops work/);
+  assert.equal(benchmarks[1].error_message, undefined);
+  assert.equal(judged('dropped.json', 'dropped.json', 1)[0][1], 'broken');
+  const tune = (out, scenario) =>
+    gridfit(`tune --blocks-per-cu 1,2 --budget 30 --out ${out} ${scenario}`, { status: 1 }).text;
+  assert.match(tune('some.json', program), /drops work/);
+  assert.deepEqual(
+    readJson('some.json').entries.map((entry) => entry.cap),
+    ['default'],
+  );
+  assert.match(tune('none.json', '-- log-scenarios drops 100000'), /drops work/);
+  assert.ok(!fs.existsSync('none.json'));
+
+  const rows = json(
+    'sweep --bench troubled-bench --benchmarks drops_work --blocks-per-cu 1,8 --count-on host,device --min-size 16K --max-size 16K --repetitions 1',
+    { status: 1 },
+  ).benchmarks;
+  assert.deepEqual(
+    rows.map((row) => [row.policy, /drops work/.test(row.error_message)]),
+    [
+      ['1', true],
+      ['8', false],
+      ['1', true],
+      ['8', false],
+    ],
+  );
+});
+
+test('a program that ends in _exit is told how to leave a log', () => {
+  const sweep = 'sweep --repetitions 1 -- log-scenarios exits-at-once';
+  assert.match(gridfit(`${sweep} 0`, { status: 3 }).stderr, /left no launch log.*write_log/);
+  assert.equal(json(`${sweep} 1`).benchmarks.length, 2);
+});
