@@ -1,6 +1,10 @@
 #include <gridfit/gridfit.h>
 
+#include "support/scratch.hpp"
+
 #include <gmock/gmock.h>
+
+#include <array>
 
 namespace {
 
@@ -24,6 +28,83 @@ TEST(CApi, PlansFromWhatHipReports) {
   request.expected_items = 640;
   ASSERT_EQ(gridfit_plan(&request, &launch), GRIDFIT_OK);
   EXPECT_EQ(launch.grid, 10U);
+}
+
+TEST(CApi, TakesAllOfAPolicyAndTellsWhy) {
+  const auto planned = [](auto change) {
+    gridfit_request request = request_for("gfx1100", 42);
+    change(request);
+    gridfit_launch launch{};
+    EXPECT_EQ(gridfit_plan(&request, &launch), GRIDFIT_OK) << gridfit_last_error();
+    return launch;
+  };
+  const gridfit_launch batched = planned([](gridfit_request& request) {
+    request.cap = 32;
+    request.cap_unit = GRIDFIT_UNIT_MULTIPROCESSOR;
+    request.grid_y = 2;
+    request.grid_z = 3;
+    request.block = 16;
+    request.block_y = 4;
+    request.block_z = 2;
+    request.lds = 8;
+    request.lds_per_thread = 4;
+  });
+  EXPECT_THAT((std::array{batched.grid, batched.grid_y, batched.grid_z, batched.block,
+                          batched.block_y, batched.block_z, batched.lds}),
+              testing::ElementsAre(32 * 42 / 6, 2, 3, 16, 4, 2, 520));
+  EXPECT_EQ(batched.limited_by, GRIDFIT_LIMIT_CAP);
+  EXPECT_EQ(batched.cap_source, GRIDFIT_SOURCE_POLICY);
+
+  EXPECT_EQ(planned([](auto& r) { r.grid_y = r.cap_per_batch = 2; }).grid, 672U);
+  EXPECT_EQ(planned([](auto& r) { r.cus = 10; }).grid, 80U);
+  EXPECT_EQ(planned([](auto& r) { r.items_per_block = 1 << 28; }).grid, 4U);
+  EXPECT_EQ(planned([](auto& r) { r.min_blocks = 1000; }).limited_by, GRIDFIT_LIMIT_MIN_BLOCKS);
+  EXPECT_EQ(planned([](auto& r) { r.items = r.any_block = 100; }).block, 32U);
+  EXPECT_EQ(planned([](auto& r) { r.cap = r.cap_unit = GRIDFIT_UNIT_RESIDENT; }).grid, 2U * 8 * 42);
+  const auto cooperative = [&](std::uint32_t sgprs, std::uint32_t hip_answer) {
+    return planned([=](gridfit_request& request) {
+             request.arch = "gfx942";
+             request.cap = GRIDFIT_CAP_COOPERATIVE;
+             request.block = 64;
+             request.vgprs = 8;
+             request.sgprs = sgprs;
+             request.hip_blocks_per_multiprocessor = hip_answer;
+           })
+        .grid;
+  };
+  EXPECT_EQ(cooperative(92, 32), 28U * 42);
+  EXPECT_EQ(cooperative(0, 32), 24U * 42);
+  EXPECT_EQ(cooperative(92, 5), 5U * 42);
+}
+
+TEST(CApi, PinnedIgnoresAProfile) {
+  const ScratchFile profile(R"({"gridfit_profile": 1, "entries": [
+      {"platform": "amd", "arch": "gfx942", "cus": 304, "kernel": "*", "cap": 2}]})");
+  ASSERT_EQ(gridfit_use_profile(profile.path().c_str()), GRIDFIT_OK);
+  gridfit_request request = request_for("gfx942", 304);
+  gridfit_launch launch{};
+  for (const std::uint32_t pinned : {0, 1}) {
+    request.pinned = pinned;
+    ASSERT_EQ(gridfit_plan(&request, &launch), GRIDFIT_OK);
+    EXPECT_EQ(launch.max_blocks_per_cu, pinned != 0 ? 8U : 2U);
+  }
+  EXPECT_EQ(gridfit_use_profile("/nonexistent"), GRIDFIT_ERROR_INVALID);
+  EXPECT_EQ(gridfit_use_profile(nullptr), GRIDFIT_OK);
+}
+
+TEST(CApi, ANewerRequestIsTakenUnlessItSetsWhatIsNotKnown) {
+  struct {
+    gridfit_request known = request_for("gfx942", 304);
+    std::uint64_t later_field = 0;
+  } newer;
+  newer.known.struct_size = sizeof newer;
+  gridfit_launch launch{};
+  EXPECT_EQ(gridfit_plan(&newer.known, &launch), GRIDFIT_OK);
+  newer.later_field = 1;
+  EXPECT_EQ(gridfit_plan(&newer.known, &launch), GRIDFIT_ERROR_INVALID);
+  EXPECT_THAT(gridfit_last_error(), testing::HasSubstr("upgrade gridfit"));
+  newer.known.struct_size = 0;
+  EXPECT_EQ(gridfit_plan(&newer.known, &launch), GRIDFIT_ERROR_INVALID);
 }
 
 TEST(CApi, ErrorsAreCodes) {

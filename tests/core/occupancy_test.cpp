@@ -1,34 +1,20 @@
 #include <gridfit/gridfit.hpp>
 
 #include "support/errors.hpp"
+#include "support/occupancy_table.hpp"
 
 #include <rapidcheck/gtest.h>
 
 #include <algorithm>
-#include <fstream>
-#include <sstream>
 
 namespace gridfit {
 namespace {
 
-/// GRIDFIT_OCCUPANCY_ORACLE names another table of the same form.
 TEST(Occupancy, CompilerFigureMatchesLlvm22) {
-  const char* other = std::getenv("GRIDFIT_OCCUPANCY_ORACLE");
-  std::ifstream table(other != nullptr ? other : GRIDFIT_TEST_DATA "/llvm22-occupancy.csv");
-  std::string line;
-  std::getline(table, line);
-  int rows = 0;
-  for (; std::getline(table, line); ++rows) {
-    std::replace(line.begin(), line.end(), ',', ' ');
-    std::string target;
-    Resources kernel;
-    std::uint32_t agprs = 0;
-    std::uint32_t expected = 0;
-    std::istringstream(line) >> target >> kernel.wave_size >> kernel.cu_mode >> kernel.block >>
-        kernel.vgprs >> agprs >> kernel.sgprs >> kernel.lds >> expected;
+  const std::vector<CompiledKernelRow> table = occupancy_table();
+  for (const auto& [line, target, kernel, expected] : table)
     ASSERT_EQ(compiler_waves_per_simd(architecture(target), kernel), expected) << line;
-  }
-  EXPECT_GE(rows, 1000);
+  EXPECT_GE(table.size(), 1000U);
 }
 
 TEST(Occupancy, HardwareHipAndCompilerDisagreeAsDocumented) {

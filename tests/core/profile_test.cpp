@@ -3,6 +3,10 @@
 #include "support/errors.hpp"
 #include "support/scratch.hpp"
 
+#include <algorithm>
+#include <array>
+#include <random>
+
 namespace gridfit {
 namespace {
 
@@ -42,6 +46,43 @@ TEST(Profile, MergingReplacesOnlyTheSizesThatOverlap) {
   EXPECT_EQ(entries[1].cap, Cap(2));
   EXPECT_EQ(entries[2].min_items, 201U);
   EXPECT_EQ(profile.entries.size(), 4U);
+}
+
+TEST(Profile, MergingManyGivesEachSizeToTheLastEntryThatHoldsIt) {
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 200; ++trial) {
+    std::vector<ProfileEntry> entries;
+    std::array<std::int64_t, 20> expected{};
+    for (int i = 0; i < 6; ++i) {
+      const auto [first, last] = std::minmax<std::uint64_t>({random() % 20, random() % 20});
+      const auto cap = static_cast<std::int64_t>(1 + random() % 3);
+      entries.push_back({mi300x_key(), "k", Counted::host, first, last, cap});
+      std::fill(&expected[first], &expected[last] + 1, cap);
+    }
+    Profile profile;
+    profile.merge(entries.front());
+    profile.merge_all({entries.begin() + 1, entries.end()});
+    std::array<std::int64_t, 20> merged{};
+    for (const ProfileEntry& entry : profile.entries) {
+      for (auto size = entry.min_items; size <= entry.max_items; ++size)
+        merged.at(size) += entry.cap.value;
+    }
+    ASSERT_EQ(merged, expected) << "trial " << trial;
+  }
+}
+
+TEST(Profile, ADeviceThatCannotExistIsNamedWithWhatWasMeant) {
+  const auto warnings = [](const char* platform, const char* arch) {
+    return Profile{{{mi300x_key(), "k"}, {device_key(platform, arch, 1), "k"}}}.warnings();
+  };
+  const auto says = [](const char* text) { return testing::ElementsAre(testing::HasSubstr(text)); };
+  EXPECT_THAT(warnings("rocm", "gfx942"),
+              says(R"(entry 2 matches nothing: "platform" is "rocm"; did you mean "amd"?)"));
+  EXPECT_THAT(warnings("cuda", "sm_90"), says(R"(did you mean "nvidia")"));
+  EXPECT_THAT(warnings("amd", "MI300X"), says(R"("arch" is "mi300x"; did you mean "gfx942"?)"));
+  EXPECT_THAT(warnings("nvidia", "sm90"), says(R"(did you mean "sm_90")"));
+  EXPECT_THAT(warnings("amd", "gfx110X"), says(R"(did you mean "gfx1100")"));
+  EXPECT_THAT(warnings("cpu", "gfx1399"), testing::IsEmpty());
 }
 
 TEST(Profile, ReadsFilesAsPeopleSaveThem) {

@@ -46,6 +46,13 @@ TEST(Devices, RdnaGetsRealCusInEitherWgpMode) {
   EXPECT_EQ(grid_on(rx7900xt), 672U);
 }
 
+TEST(Devices, PerMultiprocessorIsTheHandWrittenFormula) {
+  for (const Ordinal ordinal : {mi300x, rx7900xt, mi308_partition}) {
+    EXPECT_EQ(grid_on(ordinal, Policy{}.with_cap(Cap::per_multiprocessor(32))),
+              32U * properties_of(ordinal).multiProcessorCount);
+  }
+}
+
 TEST(Devices, OneKernelIsPlannedForEachDevicesOwnCus) {
   for (int repeat = 0; repeat < 2; ++repeat) {
     EXPECT_EQ(grid_on(mi300x), 2432U);

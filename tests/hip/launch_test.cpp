@@ -219,7 +219,7 @@ TEST(Launch, SixteenHostThreadsShareTheCache) {
 __global__ void only_planned() {}
 
 TEST(Plan, AKernelsFirstPolicyIsNeverMistakenForAnother) {
-  std::vector<Policy> policies(12);
+  std::vector<Policy> policies(300);
   policies[1].cap = 3;
   policies[2].max_blocks = 2;
   policies[3].block = 64;
@@ -231,12 +231,36 @@ TEST(Plan, AKernelsFirstPolicyIsNeverMistakenForAnother) {
   policies[9].lds = Lds::per_thread(4);
   policies[10].cus = 1;
   policies[11].any_block = true;
+  policies[12].cap = Cap::per_multiprocessor(3);
+  policies[13].min_blocks = 5;
+  policies[14] = policies[6].with_cap_per_batch();
+  // More than are kept.
+  for (std::size_t i = 15; i < policies.size(); ++i) policies[i].lds = static_cast<std::int64_t>(i);
+  const Device device = current_device();
   for (const Policy& policy : policies) {
     for (const int n : {300, 1 << 30}) {
-      EXPECT_EQ(to_string(plan(only_planned, n, policy)),
-                to_string(plan(current_device(), n, policy)));
+      EXPECT_EQ(to_string(plan(only_planned, n, policy)), to_string(plan(device, n, policy)));
     }
   }
+}
+
+TEST(Plan, EachOfManyNamesIsItsOwn) {
+  for (int round = 0; round < 2; ++round) {
+    for (int i = 0; i < 3000; ++i) {
+      const Launch planned = plan(only_planned, 1, Policy{}.with_name("k" + std::to_string(i)));
+      ASSERT_EQ(planned.kernel, "k" + std::to_string(i));
+    }
+  }
+}
+
+__global__ void count_blocks(unsigned* blocks) {
+  if (threadIdx.x == 0) atomicAdd(blocks, 1U);
+}
+
+TEST(Launch, MinBlocksLaunchesEvenForNoWork) {
+  const Counters blocks = zeros(1);
+  launch(count_blocks, 0, Policy{}.with_min_blocks(1), nullptr, blocks.data());
+  EXPECT_EQ(blocks.read()[0], 1U);
 }
 
 }  // namespace

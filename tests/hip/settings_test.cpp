@@ -1,11 +1,17 @@
 // The environment is read once, so each case runs in a process of its own.
 
+#include <gridfit/core/profile.hpp>
 #include <gridfit/gridfit.hpp>
 
 #include "support/errors.hpp"
 #include "support/scratch.hpp"
 
+#include <malloc.h>
+
+#include <algorithm>
+#include <array>
 #include <iostream>
+#include <random>
 
 namespace gridfit {
 namespace {
@@ -88,6 +94,65 @@ TEST(Settings, UseProfileSteersKernelsAlreadyPlannedBySizeAndKindOfCount) {
         print_cap(named("a"), 100);
       },
       "8 default;2 profile;3 profile;3 profile;8 default;");
+}
+
+TEST(Settings, AnEntryForNoDeviceGetsAWarningAndTheOthersApply) {
+  expect_stderr(
+      [] {
+        std::string text = profile_with({R"("kernel": "*", "cap": 3)"});
+        text.insert(
+            text.find('[') + 1,
+            R"({"platform": "rocm", "arch": "gfx942", "cus": 1, "kernel": "*", "cap": 1},)");
+        use_profile(ScratchFile(text).path());
+        print_cap({});
+      },
+      "did you mean \"amd\"?\n3 profile;");
+}
+
+TEST(Settings, OverlappingEntriesHoldInTheProfilesOwnOrder) {
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 50; ++trial) {
+    std::vector<std::string> entries;
+    for (int cap = 10; cap < 16; ++cap) {
+      const auto [first, last] = std::minmax({random() % 20, random() % 20});
+      entries.push_back(std::string(R"("kernel": ")") + (random() % 2 == 0 ? "a" : "*") +
+                        R"(", "count": ")" + std::array{"any", "host", "device"}[random() % 3] +
+                        R"(", "min_items": )" + std::to_string(first) + R"(, "max_items": )" +
+                        std::to_string(last) + R"(, "cap": )" + std::to_string(cap));
+    }
+    const ScratchFile file(profile_with(entries));
+    use_profile(file.path());
+    const Device device = current_device();
+    const auto in_order =
+        read_profile(file.path()).entries_for(device_key(platform(), device.arch, device.cus), "a");
+    for (int n = 0; n < 22; ++n) {
+      for (const Work work : {Work(n), at_most(n)}) {
+        const auto first = std::find_if(in_order.begin(), in_order.end(),
+                                        [&](const auto& entry) { return entry.covers(work); });
+        ASSERT_EQ(plan(nothing, work, named("a")).max_blocks_per_cu,
+                  first == in_order.end() ? 8 : first->cap.value);
+      }
+    }
+  }
+  use_profile("");
+}
+
+TEST(Settings, ProfilesThatComeAndGoAreFreed) {
+  std::vector<std::string> entries(200);
+  for (std::size_t i = 0; i < entries.size(); ++i)
+    entries[i] = R"("cap": 2, "kernel": "k)" + std::to_string(i) + '"';
+  const ScratchFile profile(profile_with(entries));
+  const auto bytes_after = [&](int rounds) {
+    for (int round = 0; round < rounds; ++round) {
+      use_profile(profile.path());
+      EXPECT_EQ(plan(nothing, 1, named("k7")).max_blocks_per_cu, 2U);
+      use_profile("");
+      EXPECT_EQ(plan(nothing, 1, named("k7")).max_blocks_per_cu, 8U);
+    }
+    return mallinfo2().uordblks;
+  };
+  const std::size_t settled = bytes_after(3);
+  EXPECT_LT(bytes_after(30), settled + 10'000);
 }
 
 TEST(Settings, LogCountsLaunchesAndShowsProfileMisses) {

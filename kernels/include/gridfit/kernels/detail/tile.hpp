@@ -162,7 +162,7 @@ inline Policy tiled(Policy policy, int width) {
 template <class Operation, class T>
 Policy named(Policy policy) {
   constexpr char kind = std::is_floating_point_v<T> ? 'f' : std::is_signed_v<T> ? 'i' : 'u';
-  static const std::string name =
+  static const KernelName name =
       std::string("gridfit::") + Operation::name + '<' + kind + std::to_string(8 * sizeof(T)) + '>';
   if (policy.name.empty()) policy.name = name;
   return policy;
