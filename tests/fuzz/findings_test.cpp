@@ -8,7 +8,7 @@
 
 #include <filesystem>
 
-namespace gridfit {
+namespace gridfit::tools {
 namespace {
 
 TEST(FuzzFindings, AreReadOrRefusedAsTheirNamesSay) {
@@ -28,4 +28,4 @@ TEST(FuzzFindings, AreReadOrRefusedAsTheirNamesSay) {
 }
 
 }  // namespace
-}  // namespace gridfit
+}  // namespace gridfit::tools

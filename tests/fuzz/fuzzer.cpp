@@ -15,7 +15,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   static const char* const kind = std::getenv("FUZZ_KIND");
   if (ftruncate(file, 0) != 0 || pwrite(file, data, size, 0) < 0) std::abort();
   try {
-    gridfit::read_as(kind, "/proc/self/fd/" + std::to_string(file));
+    gridfit::tools::read_as(kind, "/proc/self/fd/" + std::to_string(file));
   } catch (const gridfit::Error&) {
     return 0;
   }

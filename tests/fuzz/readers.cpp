@@ -1,16 +1,16 @@
 #include "fuzz/readers.hpp"
 
-#include "audit/agents.hpp"
-#include "audit/present.hpp"
-#include "gate/present.hpp"
-#include "inspect/present.hpp"
-#include "report/report.hpp"
-#include "runner/spec.hpp"
-#include "tune/present.hpp"
+#include "tools/audit/agents.hpp"
+#include "tools/audit/present.hpp"
+#include "tools/gate/present.hpp"
+#include "tools/inspect/present.hpp"
+#include "tools/report/report.hpp"
+#include "tools/runner/spec.hpp"
+#include "tools/tune/present.hpp"
 
 #include <stdexcept>
 
-namespace gridfit {
+namespace gridfit::tools {
 namespace {
 
 void use_results(const Results& results) {
@@ -53,4 +53,4 @@ void read_as(std::string_view kind, const std::string& path) {
   }
 }
 
-}  // namespace gridfit
+}  // namespace gridfit::tools

@@ -1,0 +1,72 @@
+# The tools and the gridfit program: C++20, and no HIP.
+find_package(Boost REQUIRED CONFIG)
+find_package(CLI11 REQUIRED)
+find_package(fmt 9 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(binaries REQUIRED IMPORTED_TARGET libelf libzstd)
+pkg_check_modules(pcre2 REQUIRED IMPORTED_TARGET libpcre2-posix)
+pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3)
+find_library(GRIDFIT_LIBCSV csv REQUIRED)
+find_path(GRIDFIT_MSGPACK msgpack.hpp REQUIRED)
+find_path(GRIDFIT_RAPIDJSON rapidjson/reader.h REQUIRED)
+find_file(GRIDFIT_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED)
+
+# A library of the files in <name>/. It LINKS other folders, and USES third parties.
+function(tool_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 tool "" "" "LINKS;USES")
+  list(TRANSFORM tool_UNPARSED_ARGUMENTS PREPEND ${name}/)
+  list(TRANSFORM tool_LINKS PREPEND gridfit_)
+  add_library(gridfit_${name} STATIC ${tool_UNPARSED_ARGUMENTS})
+  target_link_libraries(gridfit_${name} PUBLIC ${tool_LINKS} PRIVATE ${tool_USES})
+endfunction()
+
+tool_library(support csv_reader.cpp input.cpp json_reader.cpp output.cpp text.cpp
+  LINKS internals USES ZLIB::ZLIB ${GRIDFIT_LIBCSV})
+target_compile_features(gridfit_support PUBLIC cxx_std_20)
+target_compile_definitions(gridfit_support PUBLIC GRIDFIT_VERSION="${PROJECT_VERSION}")
+target_include_directories(gridfit_support PUBLIC ..)
+target_include_directories(gridfit_support SYSTEM PRIVATE ${GRIDFIT_RAPIDJSON})
+target_link_libraries(gridfit_support PUBLIC fmt::fmt nlohmann_json::nlohmann_json)
+
+tool_library(document csv.cpp document.cpp html.cpp markdown.cpp text.cpp LINKS support)
+file(READ document/page.css style)
+file(READ document/charts.js charts_script)
+file(READ ${GRIDFIT_CHART_JS} chart_library)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS document/page.css document/charts.js)
+configure_file(document/assets.cpp.in assets.cpp @ONLY)
+target_sources(gridfit_document PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
+
+tool_library(results kernel_counts.cpp merge.cpp read.cpp results.cpp statistics.cpp write.cpp
+  LINKS support protocol USES Boost::headers)
+tool_library(runner application.cpp bench_program.cpp metric.cpp process.cpp sampling.cpp
+  signals.cpp spec.cpp spec_keys.cpp
+  LINKS results USES PkgConfig::pcre2)
+target_sources(gridfit_runner PRIVATE $<TARGET_OBJECTS:gridfit_protocol>)
+
+tool_library(occupancy explain.cpp LINKS document)
+tool_library(sweep sweep.cpp LINKS runner USES ZLIB::ZLIB)
+tool_library(report comparison.cpp data.cpp findings.cpp idle_price.cpp launch_log.cpp
+  report.cpp
+  LINKS document results USES Boost::headers)
+tool_library(tune present.cpp race.cpp ranges.cpp site.cpp tune.cpp LINKS document runner)
+tool_library(inspect bundle.cpp code_object.cpp containers.cpp elf.cpp expand.cpp inspect.cpp
+  metadata.cpp present.cpp
+  LINKS occupancy USES PkgConfig::binaries ZLIB::ZLIB Boost::headers)
+target_include_directories(gridfit_inspect SYSTEM PRIVATE ${GRIDFIT_MSGPACK})
+tool_library(gate counts.cpp gate.cpp kernel_rows.cpp present.cpp resources.cpp run.cpp
+  thresholds.cpp times.cpp
+  LINKS inspect runner USES Boost::headers)
+tool_library(audit agents.cpp audit.cpp dispatch_table.cpp files.cpp findings.cpp present.cpp
+  read_trace.cpp rocpd.cpp rocprof_json.cpp torch_json.cpp trace.cpp
+  LINKS occupancy USES PkgConfig::sqlite)
+
+add_executable(gridfit cli/audit.cpp cli/command.cpp cli/device_options.cpp cli/devices.cpp
+  cli/gate.cpp cli/inspect.cpp cli/main.cpp cli/occupancy.cpp cli/output.cpp cli/plan.cpp
+  cli/report.cpp cli/sweep.cpp cli/tune.cpp cli/workload.cpp)
+target_link_libraries(gridfit PRIVATE
+  gridfit_audit gridfit_gate gridfit_report gridfit_sweep gridfit_tune CLI11::CLI11)
+if(GRIDFIT_INSTALL)
+  install(TARGETS gridfit)
+endif()

@@ -1,0 +1,112 @@
+#include "tools/audit/agents.hpp"
+
+#include "core/names.hpp"
+#include "tools/support/csv_reader.hpp"
+#include "tools/support/text.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace gridfit::tools {
+namespace {
+
+constexpr std::size_t largest_file = std::size_t{16} << 20;
+
+using Keys = std::map<std::string, std::string>;
+
+bool read_table(Input& input, std::vector<Agent>& agents) {
+  std::optional<std::size_t> id;
+  std::optional<std::size_t> name;
+  std::optional<std::size_t> arch;
+  std::optional<std::size_t> cus;
+  const auto is_header = [&](const Header& header) {
+    id = header.find({"logicalnodeid", "nodeid"});
+    name = header.find({"productname", "gpumodel"});
+    arch = header.find({"gpuarch", "gpusoc", "name"});
+    cus = header.find({"cucount", "cupergpu", "numcu"});
+    return arch && cus;
+  };
+  const auto read_row = [&](Cells row) {
+    const auto cell = [&](std::optional<std::size_t> column) { return column ? row[*column] : ""; };
+    // CPUs are listed too, with a CU count of their own.
+    if (detail::lowercase(cell(arch)).starts_with("gfx"))
+      agents.push_back(make_agent(cell(id), cell(name), cell(arch), cell(cus)));
+  };
+  return read_csv(input, {is_header, read_row});
+}
+
+/// The driver's file: "simd_count 80", a pair to a line.
+void read_properties(const std::vector<std::string>& lines, std::vector<Agent>& agents) {
+  Keys keys;
+  for (const std::string& line : lines) {
+    if (const auto words = split(line, " \t"); words.size() == 2) keys.emplace(words[0], words[1]);
+  }
+  const auto number = [&](const char* key) { return to_whole(keys[key]).value_or(0); };
+  const std::uint64_t version = number("gfx_target_version");
+  if (version == 0 || number("simd_per_cu") == 0) return;
+  const std::string arch =
+      fmt::format("gfx{}{:x}{:x}", version / 10000, version / 100 % 100, version % 100);
+  agents.push_back(
+      make_agent("", "", arch, std::to_string(number("simd_count") / number("simd_per_cu"))));
+}
+
+void read_rocminfo(const std::vector<std::string>& lines, std::vector<Agent>& agents) {
+  Keys keys;
+  const auto finish_agent = [&] {
+    if (keys["device type"] == "GPU")
+      agents.push_back(
+          make_agent(keys["node"], keys["marketing name"], keys["name"], keys["compute unit"]));
+    keys.clear();
+  };
+  for (const std::string_view line : lines) {
+    const std::size_t colon = line.find(':');
+    if (line.starts_with("Agent ") && colon == std::string_view::npos) finish_agent();
+    // The first "Name" is the agent's, and later ones are its instruction sets'.
+    if (colon != std::string_view::npos)
+      keys.emplace(detail::lowercase(trim(line.substr(0, colon))), trim(line.substr(colon + 1)));
+  }
+  finish_agent();
+}
+
+}  // namespace
+
+Agent make_agent(std::string_view id, std::string_view name, std::string_view arch,
+                 std::string_view cus) {
+  Device device;
+  device.cus = static_cast<std::uint32_t>(
+      parse_whole(cus.substr(0, cus.find('(')), "a GPU's CU count", 1, 65536));
+  device.arch = detail::lowercase(architecture_name(arch));
+  device.wave_size = device.arch.size() > std::string_view("gfx942").size() ? 32 : 64;
+  if (find_architecture(arch) != nullptr) device = device_with(arch, device.cus);
+  device.name = name.empty() ? device.arch : std::string(name);
+  return {std::string(agent_number(id)), device};
+}
+
+std::vector<Agent> read_agents(const std::string& path) {
+  return located(path, [&] {
+    std::vector<Agent> agents;
+    if (Input input(path); !read_table(input, agents)) {
+      const std::vector<std::string> lines = split(input.rest(largest_file), "\r\n");
+      read_rocminfo(lines, agents);
+      if (agents.empty()) read_properties(lines, agents);
+    }
+    if (agents.empty())
+      fail("it lists no GPU, as rocminfo's output, agent_info.csv or sysinfo.csv would");
+    return agents;
+  });
+}
+
+std::optional<Device> device_of(const Trace& trace, const std::vector<Agent>& agents) {
+  std::vector<Agent> used = agents;
+  std::erase_if(used, [&](const Agent& agent) { return !trace.used_agents.contains(agent.id); });
+  // Profilers number GPUs in several ways, so numbers count only if all of them are found.
+  if (used.empty() || used.size() < trace.used_agents.size()) used = agents;
+  const auto is_like_first = [&](const Agent& agent) {
+    return agent.device.arch == used.front().device.arch &&
+           agent.device.cus == used.front().device.cus;
+  };
+  if (used.empty() || !std::ranges::all_of(used, is_like_first)) return std::nullopt;
+  return used.front().device;
+}
+
+}  // namespace gridfit::tools

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "tools/audit/audit.hpp"
+#include "tools/document/document.hpp"
+
+namespace gridfit::tools {
+
+/// A terminal or Markdown table holds only the `top` kernels, and all if that is 0.
+Document present(const Audit& audit, Format format, std::size_t top);
+std::string to_json(const Audit& audit);
+
+}  // namespace gridfit::tools

@@ -1,0 +1,94 @@
+#include "core/names.hpp"
+#include "tools/audit/agents.hpp"
+#include "tools/audit/readers.hpp"
+#include "tools/support/text.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace gridfit::tools {
+namespace {
+
+std::array<std::uint32_t, 3> triple(const Record& record, const std::string& key) {
+  std::array<std::uint32_t, 3> values{};
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const std::string item = fmt::format("{}.{}", key, i);
+    values[i] = static_cast<std::uint32_t>(
+        parse_whole(record.find(item).value_or("0"), item, 0, UINT32_MAX));
+  }
+  return values;
+}
+
+[[noreturn]] void refuse_cuda() {
+  fail("it was recorded with CUDA, and audit knows the rules of AMD GPUs only");
+}
+
+/// HIP gives only the first digits of the target, so a product of that size supplies the last.
+Agent agent_of(const Record& device) {
+  const std::string stem = fmt::format("gfx{}{}", device.whole("computeMajor").value_or(0),
+                                       device.whole("computeMinor").value_or(0));
+  // This is HIP's multiProcessorCount, which counts WGPs on RDNA.
+  const bool has_wgps = stem >= "gfx100" && stem < "gfx125";
+  const std::uint64_t cus = device.whole("numSms").value_or(0) * (has_wgps ? 2 : 1);
+  const auto like = std::ranges::find_if(products(), [&](const Product& product) {
+    return product.arch.starts_with(stem) && product.cus == cus;
+  });
+  const std::string usual = stem + (stem == "gfx90" ? "a" : stem == "gfx94" ? "2" : "0");
+  // No id: a kernel's "device" is no index into this list.
+  return make_agent("", device.text("name"), like != products().end() ? like->arch : usual,
+                    std::to_string(cus));
+}
+
+}  // namespace
+
+std::vector<RecordReader> TorchJson::readers() {
+  return {{"traceEvents[]", std::bind_front(&TorchJson::read_event, this)},
+          {"deviceProperties[]", std::bind_front(&TorchJson::read_device, this)}};
+}
+
+void TorchJson::read_event(const Record& record) {
+  const std::string category = detail::lowercase(record.find("cat").value_or(""));
+  const std::string_view name = record.find("name").value_or("");
+  const bool is_kernel = category == "kernel";
+  if (!is_kernel &&
+      (!category.ends_with("runtime") || name.find("Launch") == std::string_view::npos))
+    return;
+  if (!is_kernel && name.starts_with("cuda")) refuse_cuda();
+  auto known = names_.find(name);
+  if (known == names_.end()) known = names_.emplace(name).first;
+  (is_kernel ? kernels_ : calls_)
+      .push_back({record.whole("args.correlation").value_or(UINT64_MAX), &*known,
+                  1e3 * record.number("dur").value_or(0), triple(record, "args.grid"),
+                  triple(record, "args.block"),
+                  resource_amount(record.whole("args.shared memory").value_or(0))});
+}
+
+void TorchJson::read_device(const Record& record) {
+  if (record.text("name").starts_with("NVIDIA")) refuse_cuda();
+  trace_.agents.push_back(agent_of(record));
+}
+
+void TorchJson::finish() {
+  std::ranges::sort(calls_, {}, &Event::correlation);
+  for (const Event& kernel : kernels_) {
+    const auto found =
+        std::ranges::lower_bound(calls_, kernel.correlation, {}, &Event::correlation);
+    const Event* const call =
+        found != calls_.end() && found->correlation == kernel.correlation ? &*found : nullptr;
+    Dispatches dispatch;
+    dispatch.durations = Durations::of(kernel.ns);
+    // The grid's unit depends on the call, so without the call it is unknown.
+    if (call != nullptr && *call->name != "hipGraphLaunch") {
+      const Event& shaped = kernel.grid[0] != 0 ? kernel : *call;
+      const bool is_in_blocks =
+          *call->name != "hipExtModuleLaunchKernel" && *call->name != "hipHccModuleLaunchKernel";
+      for (std::size_t i = 0; i < 3 && shaped.grid[0] != 0; ++i)
+        add_dimension(dispatch, shaped.grid[i], shaped.block[i], is_in_blocks);
+      dispatch.lds = call->lds;
+    }
+    trace_.has_whole_lds = false;
+    trace_.add(*kernel.name, dispatch);
+  }
+}
+
+}  // namespace gridfit::tools

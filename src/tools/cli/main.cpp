@@ -1,0 +1,36 @@
+#include "tools/cli/command.hpp"
+#include "tools/cli/output.hpp"
+#include "tools/runner/errors.hpp"
+
+#include <csignal>
+
+namespace gridfit::tools::cli {
+namespace {
+
+Exit run(std::vector<std::string> words) {
+  const auto stop = [](const std::exception& error, Exit status) {
+    warn(error.what());
+    return status;
+  };
+  try {
+    return dispatch(
+        {sweep_command(), report_command(), tune_command(), gate_command(), plan_command(),
+         devices_command(), occupancy_command(), inspect_command(), audit_command()},
+        std::move(words));
+  } catch (const RunFailure& error) {
+    return stop(error, Exit::failure);
+  } catch (const Inconclusive& error) {
+    return stop(error, Exit::inconclusive);
+  } catch (const std::exception& error) {
+    return stop(error, Exit::bad_input);
+  }
+}
+
+}  // namespace
+}  // namespace gridfit::tools::cli
+
+int main(int argc, char** argv) {
+  // A write past a limit on file size then fails with a message, and its draft is removed.
+  std::signal(SIGXFSZ, [](int) {});
+  return static_cast<int>(gridfit::tools::cli::run({argv + 1, argv + argc}));
+}

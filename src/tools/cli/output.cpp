@@ -1,0 +1,107 @@
+#include "tools/cli/output.hpp"
+
+#include "core/names.hpp"
+#include "tools/support/output.hpp"
+#include "tools/support/text.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cstring>
+#include <filesystem>
+#include <utility>
+
+namespace gridfit::tools::cli {
+namespace {
+
+std::string format_duration(double seconds) {
+  if (seconds < 90) return fmt::format("{:.0f} s", std::max(seconds, 1.0));
+  return seconds < 5400 ? fmt::format("{:.0f} min", seconds / 60)
+                        : fmt::format("{:.1f} h", seconds / 3600);
+}
+
+class ProgressPrinter {
+ public:
+  explicit ProgressPrinter(std::string how_to_shorten)
+      : how_to_shorten_(std::move(how_to_shorten)) {}
+
+  void operator()(double share, std::string_view doing) {
+    const double now = std::chrono::duration<double>(Clock::now() - start_).count();
+    // The pace is taken from the first step on, since setting up is no guide to it.
+    if (share < first_share_ || first_share_ == 0) {
+      first_share_ = share;
+      first_time_ = now;
+    }
+    const bool has_pace = share > first_share_;
+    const bool brings_first_estimate = has_pace && !has_estimated_ && now > 1;
+    if (now < next_line_ && !brings_first_estimate) return;
+    // Lines thin out, so that a long run does not flood a log.
+    next_line_ = now + std::clamp(now / 10, 2.0, 60.0);
+    const double left = has_pace ? (now - first_time_) * (1 - share) / (share - first_share_) : 0;
+    warn(fmt::format("{:3.0f}%{}: {}", 100 * share,
+                     has_pace ? ", about " + format_duration(left) + " left" : "", doing));
+    has_estimated_ |= has_pace;
+    if (left > 60 && !how_to_shorten_.empty())
+      warn("to shorten it: " + std::exchange(how_to_shorten_, {}));
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  std::string how_to_shorten_;
+  Clock::time_point start_ = Clock::now();
+  double next_line_ = 0;
+  double first_share_ = 0;
+  double first_time_ = 0;
+  bool has_estimated_ = false;
+};
+
+}  // namespace
+
+void print(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0)
+    return;
+  fail("cannot write to standard output: {}", std::strerror(errno));
+}
+
+void warn(std::string_view message) {
+  std::fputs(("gridfit: " + printable(message) + '\n').c_str(), stderr);
+}
+
+Options format_options() {
+  return {
+      {"--format", "FORMAT", "table, markdown, csv or html (by the ending of --out, else table)"},
+      {"--out", "FILE", "Write to this file instead of printing"}};
+}
+
+void check_output(const std::string& path, const std::vector<std::string>& inputs) {
+  std::error_code ignored;
+  for (const std::string& input : inputs) {
+    if (std::filesystem::equivalent(path, input, ignored))
+      fail("--out: '{}' is also an input: give another file", path);
+  }
+  check_writable(path);
+}
+
+Destination::Destination(const Arguments& arguments, const std::vector<std::string>& inputs)
+    : path_(arguments.text("--out")), json_(arguments.has("--json")) {
+  arguments.allow_one_of({"--json", "--format"});
+  const std::string ending = detail::lowercase(std::filesystem::path(path_).extension().string());
+  if (arguments.has("--format")) {
+    format_ = parse_format(arguments.text("--format"));
+  } else if (ending == ".md" || ending == ".csv" || ending == ".html") {
+    format_ = parse_format(ending.substr(1));
+  } else {
+    json_ |= ending == ".json";
+  }
+  if (arguments.has("--out")) check_output(path_, inputs);
+}
+
+void Destination::deliver(std::string_view text) const {
+  path_.empty() ? print(text) : write_file(path_, text);
+}
+
+Progress progress_printer(std::string how_to_shorten) {
+  return ProgressPrinter(std::move(how_to_shorten));
+}
+
+}  // namespace gridfit::tools::cli

@@ -1,0 +1,11 @@
+#pragma once
+
+// Files that the build embeds, so that a page needs nothing beside it.
+
+namespace gridfit::tools::assets {
+
+extern const char* const style;
+extern const char* const charts_script;
+extern const char* const chart_library;
+
+}  // namespace gridfit::tools::assets

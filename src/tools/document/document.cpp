@@ -1,0 +1,33 @@
+#include "tools/document/document.hpp"
+
+#include "core/names.hpp"
+#include "tools/support/text.hpp"
+
+#include <algorithm>
+
+namespace gridfit::tools {
+
+void Table::prune() {
+  for (auto column = static_cast<std::ptrdiff_t>(columns.size()); column-- > 0;) {
+    if (std::ranges::any_of(rows, [&](const auto& row) { return !row[column].empty(); })) continue;
+    columns.erase(columns.begin() + column);
+    for (auto& row : rows) row.erase(row.begin() + column);
+  }
+}
+
+Format parse_format(std::string_view name) {
+  const std::string lower = detail::lowercase(name);
+  if (lower == "table") return Format::table;
+  if (lower == "markdown" || lower == "md") return Format::markdown;
+  if (lower == "csv") return Format::csv;
+  if (lower == "html") return Format::html;
+  fail("--format: '{}' is not a format: give table, markdown, csv or html", name);
+}
+
+std::string render(const Document& document, Format format) {
+  if (format == Format::markdown) return render_markdown(document);
+  if (format == Format::csv) return render_csv(document.tables.front());
+  return format == Format::html ? render_html(document) : render_text(document);
+}
+
+}  // namespace gridfit::tools

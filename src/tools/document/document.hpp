@@ -1,0 +1,52 @@
+#pragma once
+
+// What a tool has to say, apart from how it is shown. Every string is plain text, and each format
+// escapes it.
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gridfit::tools {
+
+struct Column {
+  enum class Kind : std::uint8_t { text, number };
+
+  std::string title;
+  Kind kind = Kind::number;
+};
+
+inline Column text_column(std::string title) { return {std::move(title), Column::Kind::text}; }
+
+struct Table {
+  std::string title;
+  std::vector<Column> columns;
+  std::vector<std::vector<std::string>> rows;
+
+  /// Drops the columns in which every cell is empty.
+  void prune();
+};
+
+struct Document {
+  std::string title;
+  std::vector<std::string> context;   ///< What was measured, and where.
+  std::vector<std::string> findings;  ///< Last on a terminal, and first on a page.
+  std::vector<Table> tables;
+  std::vector<std::string> notes;
+  std::string charts;  ///< JSON for the HTML page, if it has charts.
+};
+
+/// For CSV, a document's tables are one table of plain numbers.
+enum class Format : std::uint8_t { table, markdown, csv, html };
+
+Format parse_format(std::string_view name);
+
+std::string render(const Document& document, Format format);
+
+std::string render_text(const Document& document);
+std::string render_markdown(const Document& document);
+std::string render_csv(const Table& table);
+std::string render_html(const Document& document);
+
+}  // namespace gridfit::tools

@@ -1,0 +1,78 @@
+#include "tools/document/document.hpp"
+
+#include "tools/support/text.hpp"
+
+#include <algorithm>
+
+namespace gridfit::tools {
+namespace {
+
+constexpr std::size_t line_width = 100;
+// One long name does not push every other row to the right.
+constexpr std::size_t widest_padding = 90;
+
+void add_paragraph(std::string& out, std::string_view text) {
+  std::size_t used = 0;
+  for (const std::string& word : split(printable(text), " ")) {
+    const std::size_t size = character_count(word);
+    if (used > 0 && used + 1 + size > line_width) {
+      out += '\n';
+      used = 0;
+    }
+    if (used > 0) out += ' ';
+    out += word;
+    used += size + (used > 0 ? 1 : 0);
+  }
+  out += '\n';
+}
+
+void add_text_table(std::string& out, const Table& table) {
+  std::vector<std::string> titles;
+  std::vector<std::size_t> widths;
+  for (const Column& column : table.columns) {
+    titles.push_back(printable(column.title));
+    widths.push_back(character_count(titles.back()));
+  }
+  for (const auto& row : table.rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      widths[i] = std::max(widths[i], std::min(character_count(printable(row[i])), widest_padding));
+    }
+  }
+  const auto add_row = [&](const std::vector<std::string>& row) {
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      const std::string cell = printable(row[i]);
+      const std::size_t padding = widths[i] - std::min(widths[i], character_count(cell));
+      const bool is_number = table.columns[i].kind == Column::Kind::number;
+      out.append(is_number ? padding : 0, ' ')
+          .append(cell)
+          .append(is_number ? 2 : padding + 2, ' ');
+    }
+    out.erase(out.find_last_not_of(' ') + 1);
+    out += '\n';
+  };
+  if (!table.title.empty()) add_paragraph(out, table.title);
+  add_row(titles);
+  for (const auto& row : table.rows) add_row(row);
+}
+
+}  // namespace
+
+std::string render_text(const Document& document) {
+  std::string out;
+  const auto start_section = [&out] {
+    if (!out.empty()) out += '\n';
+  };
+  for (const std::string& line : document.context) add_paragraph(out, line);
+  for (const Table& table : document.tables) {
+    if (table.rows.empty()) continue;
+    start_section();
+    add_text_table(out, table);
+  }
+  for (const auto* paragraphs : {&document.notes, &document.findings}) {
+    if (!paragraphs->empty()) start_section();
+    for (const std::string& paragraph : *paragraphs) add_paragraph(out, paragraph);
+  }
+  return out;
+}
+
+}  // namespace gridfit::tools

@@ -1,0 +1,63 @@
+#include "tools/gate/thresholds.hpp"
+
+#include "core/settings.hpp"
+#include "tools/support/json_reader.hpp"
+#include "tools/support/text.hpp"
+
+#include <unordered_set>
+
+namespace gridfit::tools {
+
+double parse_threshold(std::string_view text, std::string_view origin) {
+  text = trim(text);
+  const bool has_sign = text.ends_with('%');
+  const double percent = to_number(text.substr(0, text.size() - (has_sign ? 1 : 0))).value_or(-1);
+  if (!(percent >= 0 && percent <= 1e6)) {
+    fail("{}: '{}' is not a threshold: give a percentage, such as 3%", origin, shortened(text, 60));
+  }
+  if (!has_sign && percent > 0 && percent < 1) {
+    fail("{}: '{}' is ambiguous: give {:g}% or {:g}%", origin, text, 100 * percent, percent);
+  }
+  return percent / 100;
+}
+
+void Thresholds::read_file(const std::string& path) {
+  path_ = path;
+  bool is_object = false;
+  const auto read_root = [&](const Record& record) {
+    is_object = true;
+    for (std::size_t i = 0; i < record.size(); ++i) {
+      const std::string key(record[i].key);
+      const std::string origin = fmt::format("\"{}\"", shortened(key, 100));
+      by_key_.emplace_back(key, parse_threshold(record[i].value, origin));
+    }
+  };
+  located(path, [&] {
+    Input input(path);
+    read_json(input, {{"", read_root, Keep::also_empty}});
+    if (!is_object) fail("thresholds are a JSON object, such as {{\"^saxpy/\": \"5%\"}}");
+  });
+}
+
+Thresholds::Assignment Thresholds::assign(const std::vector<std::string_view>& rows) const {
+  const std::unordered_set<std::string_view> names(rows.begin(), rows.end());
+  Assignment result;
+  for (const auto& [key, threshold] : by_key_) {
+    if (const auto name = names.find(key); name != names.end())
+      result.by_row.emplace(*name, threshold);
+  }
+  for (const auto& [key, threshold] : by_key_) {
+    if (names.contains(key)) continue;
+    const auto matches = detail::name_filter(key, path_ + ": a key names no row");
+    bool is_used = false;
+    for (const std::string_view name : names) {
+      if (!result.by_row.contains(name) && matches(std::string(name)))
+        is_used = result.by_row.emplace(name, threshold).second;
+    }
+    if (!is_used) result.unused_keys.push_back(key);
+  }
+  for (const std::string_view name : names) result.by_row.emplace(name, usual_);
+  return result;
+}
+
+}  // namespace gridfit::tools

@@ -1,0 +1,84 @@
+#include "tools/report/comparison.hpp"
+
+#include "tools/results/row_name.hpp"
+#include "tools/support/text.hpp"
+
+#include <algorithm>
+#include <array>
+#include <unordered_map>
+
+namespace gridfit::tools {
+namespace {
+
+std::vector<Series> arrange(const Results& results) {
+  std::vector<Series> all;
+  std::unordered_map<std::string, std::size_t> series_places;
+  std::unordered_map<std::string, std::size_t> group_places;
+  for (const Row& row : results.rows) {
+    std::string group_name = row.name;
+    std::string policy = take_part(group_name, "policy");
+    std::string series_name = policy.empty() ? "" : group_name;
+    const std::optional<double> size = to_number(take_part(series_name, "size"));
+
+    const auto [series_place, is_new_series] = series_places.try_emplace(series_name, all.size());
+    if (is_new_series) all.push_back({series_name});
+    std::vector<Group>& groups = all[series_place->second].groups;
+    const auto [place, is_new] = group_places.try_emplace(
+        fmt::format("{}{}{}", series_name, '\0', group_name), groups.size());
+    if (is_new)
+      groups.push_back({group_name, size ? format_bytes(*size) : policy.empty() ? group_name : ""});
+    groups[place->second].entries.push_back({&row, std::move(policy)});
+  }
+  return all;
+}
+
+void compare_with_reference(Group& group) {
+  // A copy moves other bytes than the kernel does, so only its bandwidth can be compared.
+  const auto is_comparable = [](const Entry& entry) {
+    return entry.row->is_measured() && entry.policy != "memcpy";
+  };
+  const auto first = std::ranges::find_if(group.entries, is_comparable);
+  if (first == group.entries.end()) return;
+  const Entry* reference = &*first;
+  for (const char* preferred : {"32", "peer"}) {
+    if (const Entry* found = group.find(preferred)) reference = found;
+  }
+  group.reference = reference->policy;
+  for (Entry& entry : group.entries) {
+    if (&entry != reference && is_comparable(entry))
+      entry.shift = shift_between(*reference->row, *entry.row);
+  }
+}
+
+void mark_clear(const std::vector<Entry*>& family) {
+  std::vector<double> p_values;
+  p_values.reserve(family.size());
+  for (const Entry* entry : family) p_values.push_back(entry->shift->p_either());
+  const std::vector<double> adjusted = holm_adjusted(p_values);
+  for (std::size_t i = 0; i < family.size(); ++i) family[i]->is_clear = adjusted[i] <= 0.05;
+}
+
+}  // namespace
+
+const Entry* Group::find(std::string_view policy) const {
+  const auto found = std::ranges::find(entries, policy, &Entry::policy);
+  return found != entries.end() && found->row->is_measured() ? &*found : nullptr;
+}
+
+std::vector<Series> compare_policies(const Results& results) {
+  std::vector<Series> all = arrange(results);
+  std::array<std::vector<Entry*>, 2> families;
+  for (Series& series : all) {
+    for (Group& group : series.groups) {
+      compare_with_reference(group);
+      for (Entry& entry : group.entries) {
+        if (entry.shift)
+          families[is_founding_pair(group.reference, entry.policy) ? 1 : 0].push_back(&entry);
+      }
+    }
+  }
+  for (const auto& family : families) mark_clear(family);
+  return all;
+}
+
+}  // namespace gridfit::tools

@@ -1,0 +1,52 @@
+#pragma once
+
+// Rows, arranged so that each stands beside the others that differ from it only in policy.
+
+#include "tools/results/statistics.hpp"
+
+namespace gridfit::tools {
+
+struct Entry {
+  const Row* row;
+  std::string policy;
+  std::optional<Shift> shift;  ///< Of its cost, from that of the group's reference.
+  bool is_clear = false;       ///< Significant, after correcting for the number of comparisons.
+};
+
+/// One case under every policy.
+struct Group {
+  std::string name;
+  std::string label;  ///< Its size, or its name if it has none.
+  std::vector<Entry> entries;
+  std::string reference;  ///< The policy `peer` if it was measured, else cap 32, else the first.
+
+  /// Null unless it was measured.
+  const Entry* find(std::string_view policy) const;
+};
+
+/// Groups that differ only in size.
+struct Series {
+  std::string name;
+  std::vector<Group> groups;
+};
+
+/// Points into `results`.
+std::vector<Series> compare_policies(const Results& results);
+
+/// Cap 8 against cap 32, which is judged apart from all other comparisons.
+inline bool is_founding_pair(std::string_view reference, std::string_view policy) {
+  return reference == "32" && policy == "8";
+}
+
+struct IdlePrice {
+  std::string name;
+  Interval ns_per_block;
+};
+
+/// For each series, from its smallest case whose rows differ only in their idle blocks.
+std::vector<IdlePrice> idle_prices(const std::vector<Series>& all);
+
+/// What was found, in a sentence or two.
+std::vector<std::string> findings_of(const std::vector<Series>& all);
+
+}  // namespace gridfit::tools

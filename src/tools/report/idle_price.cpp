@@ -1,0 +1,60 @@
+#include "tools/report/comparison.hpp"
+
+#include <boost/math/statistics/linear_regression.hpp>
+
+#include <algorithm>
+
+namespace gridfit::tools {
+namespace {
+
+double working_blocks(const Row& row) {
+  return row.numbers.get("grid") - row.numbers.get("idle_blocks");
+}
+
+/// Rows were sampled in turn, so each round gives a slope of its own, free of drift.
+std::optional<Interval> fit(const Group& group) {
+  double all_work = 0;
+  for (const Entry& entry : group.entries)
+    all_work = std::max(all_work, working_blocks(*entry.row));
+  std::vector<const Row*> rows;
+  std::vector<double> idle;
+  std::size_t rounds = SIZE_MAX;
+  for (const Entry& entry : group.entries) {
+    const Row& row = *entry.row;
+    const bool is_alike = working_blocks(row) == all_work && entry.policy != "learned";
+    if (!is_alike || !row.is_measured() || row.times.empty() ||
+        row.numbers.find("idle_blocks") == nullptr)
+      continue;
+    rows.push_back(&row);
+    idle.push_back(row.numbers.get("idle_blocks"));
+    rounds = std::min(rounds, row.times.size());
+  }
+  if (std::ranges::all_of(idle, [&](double each) { return std::abs(each - idle.front()) < 1; }))
+    return std::nullopt;
+
+  std::vector<double> slopes;
+  for (std::size_t round = 0; round < rounds; ++round) {
+    std::vector<double> times;
+    times.reserve(rows.size());
+    for (const Row* row : rows) times.push_back(row->times[round]);
+    slopes.push_back(boost::math::statistics::simple_ordinary_least_squares(idle, times).second);
+  }
+  return median_interval(slopes);
+}
+
+}  // namespace
+
+std::vector<IdlePrice> idle_prices(const std::vector<Series>& all) {
+  std::vector<IdlePrice> prices;
+  for (const Series& series : all) {
+    for (const Group& group : series.groups) {
+      if (const std::optional<Interval> price = fit(group)) {
+        prices.push_back({group.name, *price});
+        break;
+      }
+    }
+  }
+  return prices;
+}
+
+}  // namespace gridfit::tools

@@ -1,0 +1,192 @@
+#include "tools/report/report.hpp"
+
+#include "protocol/messages.hpp"
+#include "tools/support/text.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+namespace gridfit::tools {
+namespace {
+
+std::string count_cell(const Row& row, std::string_view key) {
+  const double* const number = row.numbers.find(key);
+  return number == nullptr ? "" : format_count(*number);
+}
+
+std::string figure_cell(std::optional<double> figure) {
+  if (!figure) return "";
+  const double size = std::abs(*figure);
+  return size < 0.01 && size > 0 ? fmt::format("{:.1e}", *figure)
+                                 : fmt::format("{:.{}f}", *figure,
+                                               size < 10    ? 2
+                                               : size < 100 ? 1
+                                                            : 0);
+}
+
+std::string remark(const Entry& entry) {
+  const Row& row = *entry.row;
+  if (row.status != Status::ok) return std::string(to_string(row.status));
+  std::string text = !entry.is_clear ? "" : entry.shift->estimate < 0 ? "better" : "worse";
+  if (row.numbers.get("unsettled") != 0) text += text.empty() ? "unsettled" : ", unsettled";
+  return text;
+}
+
+std::vector<std::string> cells_of(const Group& group, const Entry& entry) {
+  const Row& row = *entry.row;
+  const double* const waves = row.numbers.find("waves_per_cu");
+  const bool is_bounded = entry.shift && std::isfinite(entry.shift->high);
+  const bool is_reference = group.entries.size() > 1 && entry.policy == group.reference;
+  return {
+      group.label,
+      entry.policy,
+      count_cell(row, "launches"),
+      count_cell(row, "blocks"),
+      count_cell(row, "grid"),
+      figure_cell(waves == nullptr ? std::nullopt : std::optional(*waves)),
+      count_cell(row, "idle_blocks"),
+      count_cell(row, "trips"),
+      row.is_measured() ? format_time(row.typical_ns()) : "",
+      row.is_measured() && !row.metrics.empty() ? fmt::format("{:.6g}", row.typical()) : "",
+      row.times.size() > 1 ? fmt::format("{:.1f}%", 100 * spread(row.figures())) : "",
+      row.numbers.find("algbw_bytes") == nullptr ? figure_cell(rate_of(row, "bytes")) : "",
+      figure_cell(rate_of(row, "algbw_bytes")),
+      figure_cell(rate_of(row, "busbw_bytes")),
+      row.numbers.find("algbw_bytes") == nullptr ? "" : count_cell(row, "wrong"),
+      entry.shift    ? format_change(entry.shift->estimate)
+      : is_reference ? "base"
+                     : "",
+      is_bounded ? format_change(entry.shift->low) + " to " + format_change(entry.shift->high) : "",
+      remark(entry)};
+}
+
+Table series_table(const Series& series) {
+  Table table{series.name,
+              {series.name.empty() ? text_column("name") : Column{"size"},
+               {"policy"},
+               {"launches"},
+               {"blocks"},
+               {"grid"},
+               {"waves/CU"},
+               {"idle"},
+               {"trips"},
+               {"time"},
+               {"metric"},
+               {"spread"},
+               {"GB/s"},
+               {"algbw"},
+               {"busbw"},
+               {"wrong"},
+               {"change"},
+               {"95% interval"},
+               text_column("")}};
+  for (const Group& group : series.groups) {
+    for (const Entry& entry : group.entries) table.rows.push_back(cells_of(group, entry));
+  }
+  table.prune();
+  return table;
+}
+
+Table price_table(const std::vector<Series>& all) {
+  Table table{"The price of an idle block",
+              {text_column("case"), {"ns per block"}, {"95% interval"}}};
+  for (const auto& [name, price] : idle_prices(all)) {
+    table.rows.push_back({name, figure_cell(price.estimate),
+                          std::isfinite(price.low)
+                              ? figure_cell(price.low) + " to " + figure_cell(price.high)
+                              : "needs 6 samples"});
+  }
+  return table;
+}
+
+Table peer_table(const std::vector<Series>& all) {
+  Table table{"Against the peer library and a device-to-device copy",
+              {text_column("case"),
+               {"policy"},
+               {"times the peer's speed"},
+               {"share of the copy's bandwidth"}}};
+  for (const Series& series : all) {
+    for (const Group& group : series.groups) {
+      const Entry* const peer = group.find("peer");
+      const Entry* const copy = group.find("memcpy");
+      if (peer == nullptr && copy == nullptr) continue;
+      const std::optional<double> ceiling =
+          copy == nullptr ? std::nullopt : rate_of(*copy->row, "bytes");
+      for (const Entry& ours : group.entries) {
+        if (&ours == peer || &ours == copy || !ours.row->is_measured()) continue;
+        const std::optional<double> rate = rate_of(*ours.row, "bytes");
+        table.rows.push_back(
+            {group.name, ours.policy,
+             peer == nullptr ? "" : figure_cell(peer->row->typical() / ours.row->typical()),
+             rate && ceiling ? fmt::format("{:.0f}%", 100 * *rate / *ceiling) : ""});
+      }
+    }
+  }
+  table.prune();
+  return table;
+}
+
+/// Rows that were skipped or failed for the same reason share a note.
+void add_notes(Document& document, const Results& results) {
+  std::map<std::pair<Status, std::string>, std::pair<const Row*, std::size_t>> reasons;
+  bool any_unsettled = false;
+  bool any_host_gaps = false;
+  for (const Row& row : results.rows) {
+    if (row.status != Status::ok)
+      ++reasons.try_emplace({row.status, row.message}, &row, 0).first->second.second;
+    any_unsettled |= row.numbers.get("unsettled") != 0;
+    any_host_gaps |= row.numbers.get("includes_host_gaps") != 0;
+  }
+  for (const auto& [reason, rows] : reasons) {
+    const std::string more = rows.second > 1 ? " and " + counted(rows.second - 1, "more row") : "";
+    document.notes.push_back(
+        fmt::format("{}{} {}: {}", rows.first->name, more, to_string(reason.first), reason.second));
+  }
+  if (any_unsettled)
+    document.notes.emplace_back(
+        "An unsettled row's median was still not known to 1% when sampling stopped.");
+  if (any_host_gaps)
+    document.notes.emplace_back(
+        "Some launches wait for the device, so their times include the host's gaps.");
+}
+
+}  // namespace
+
+std::optional<double> rate_of(const Row& row, std::string_view bytes_key) {
+  const double* const bytes = row.numbers.find(bytes_key);
+  if (bytes == nullptr || !row.is_measured() || row.typical_ns() <= 0) return std::nullopt;
+  return *bytes / row.typical_ns();
+}
+
+Document report(const Results& results, Format format) {
+  if (results.is_launch_log()) return report_log(results, format);
+  const std::vector<Series> all = compare_policies(results);
+  Document document{"gridfit report"};
+  if (format == Format::csv) {
+    document.tables.push_back(flat_table(results, all));
+    return document;
+  }
+  if (const std::string device = describe_device(results.context); !device.empty())
+    document.context.push_back(device + ".");
+  if (results.is_from_cpu_platform()) document.context.emplace_back(protocol::cpu_note);
+
+  for (const std::string& problem : results.problems)
+    document.findings.push_back("Incomplete: " + problem + ".");
+  if (const auto failed = std::ranges::count(results.rows, Status::failed, &Row::status)) {
+    document.findings.push_back(counted(failed, "row") + " failed.");
+  }
+  for (std::string& finding : findings_of(all)) document.findings.push_back(std::move(finding));
+  if (document.findings.empty())
+    document.findings.emplace_back(
+        "No case was measured under two policies, so nothing is compared.");
+
+  for (const Series& series : all) document.tables.push_back(series_table(series));
+  document.tables.push_back(price_table(all));
+  document.tables.push_back(peer_table(all));
+  add_notes(document, results);
+  if (format == Format::html) document.charts = charts_json(all);
+  return document;
+}
+
+}  // namespace gridfit::tools

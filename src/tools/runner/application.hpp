@@ -1,0 +1,48 @@
+#pragma once
+
+#include "tools/runner/metric.hpp"
+#include "tools/runner/process.hpp"
+#include "tools/runner/target.hpp"
+
+namespace gridfit::tools {
+
+/// A whole program, run once per sample with the cap in its environment.
+class Application : public Target {
+ public:
+  struct Options {
+    std::vector<std::string> command;
+    std::vector<std::string>
+        variables;       ///< NAME=value. These and the command may hold {cap} and {grid}.
+    std::string metric;  ///< Empty: wall time.
+    bool higher_is_better = false;
+    std::string kernels;  ///< Only the kernels that match this are moved.
+    std::optional<Seconds> timeout;
+    Environment environment;
+    std::uint32_t cus = 0;  ///< For {grid}.
+
+    bool mentions(std::string_view placeholder) const;
+    bool has_own_knob() const { return mentions("{cap}") || mentions("{grid}"); }
+  };
+
+  explicit Application(Options options);
+
+  /// An application is one case, with a variant for each of the spec's caps.
+  protocol::Experiment experiment(const protocol::Spec& spec) const;
+
+  /// Runs each variant once, untimed, to see that the cap reaches it. If not: Inconclusive.
+  std::vector<Arm> arms(const protocol::Experiment& experiment) override;
+
+  /// Names the device once a launch log has.
+  Fields<std::string> context() const override { return context_; }
+
+ private:
+  std::string filled_in(std::string text, const std::string& policy) const;
+  protocol::Reply run(const std::string& policy, Environment environment) const;
+  void probe(Row& row, const std::string& policy);
+
+  Options options_;
+  std::optional<Metric> metric_;
+  Fields<std::string> context_;
+};
+
+}  // namespace gridfit::tools

@@ -1,0 +1,146 @@
+#include "tools/runner/bench_program.hpp"
+
+#include "tools/runner/errors.hpp"
+#include "tools/support/text.hpp"
+
+#include <filesystem>
+#include <utility>
+
+namespace gridfit::tools {
+namespace {
+
+constexpr Seconds longest_start(60);
+
+Row row_for(const protocol::Case& subject, const protocol::Variant& variant,
+            const protocol::BenchmarkInfo& benchmark) {
+  Row row;
+  row.name = protocol::name_of(subject, variant);
+  row.labels.set("kernel", subject.benchmark);
+  row.labels.set("policy", variant.policy);
+  row.labels.set("data_type", subject.data_type);
+  if (!subject.operation.empty()) row.labels.set("operation", subject.operation);
+  row.labels.set("count", subject.host_count ? "host" : "device");
+  row.labels.set("timing", variant.timing);
+  row.numbers.set("size", static_cast<double>(subject.size));
+  if (benchmark.any_block) row.numbers.set("any_block", 1);
+  for (const auto& [axis, value] : subject.axes)
+    row.numbers.set("axis:" + axis, static_cast<double>(value));
+  return row;
+}
+
+}  // namespace
+
+BenchProgram::BenchProgram(std::string path, std::optional<Seconds> timeout,
+                           Environment environment)
+    : path_(std::move(path)), timeout_(timeout), environment_(std::move(environment)) {
+  // A bare name means the file in this folder where there is one, as for every other argument.
+  if (path_.find('/') == std::string::npos && std::filesystem::is_regular_file(path_))
+    path_.insert(0, "./");
+  start();
+}
+
+void BenchProgram::start() {
+  process_.emplace(std::vector{path_, std::string(protocol::serve_flag)}, environment_);
+  process_->allow(longest_start);
+  const std::optional<std::string> line = receive();
+  if (!line) {
+    fail("{}: it did not answer as a program built on gridfit::bench does: it {}{}", path_,
+         process_->ending(), tail_.quoted());
+  }
+  description_ = located(path_, [&] { return protocol::decode<protocol::Description>(*line); });
+  if (description_.protocol > protocol::version) fail("{}: it needs a newer gridfit", path_);
+  // The cpu platform always has a device, unless its variables are wrong.
+  if (!description_.error.empty() && description_.platform == "cpu") fail("{}", description_.error);
+  if (!description_.error.empty()) throw RunFailure(path_ + ": " + description_.error);
+  if (description_.devices.empty()) throw RunFailure(path_ + ": it found no device");
+}
+
+void BenchProgram::close_case() {
+  if (!std::exchange(open_case_, {}).empty()) ask({"close"});
+}
+
+void BenchProgram::stop() {
+  process_.reset();
+  open_case_.clear();
+  tail_ = {};
+}
+
+std::optional<std::string> BenchProgram::receive() {
+  while (const std::optional<std::string> line = process_->read_line()) {
+    if (line->starts_with(protocol::marker)) return line->substr(protocol::marker.size());
+    tail_.add(*line);
+  }
+  return std::nullopt;
+}
+
+protocol::Reply BenchProgram::ask(const protocol::Request& request) {
+  protocol::Reply reply;
+  try {
+    if (!process_) start();
+    process_->allow(timeout_);
+    process_->send(protocol::encode(request));
+    const std::optional<std::string> line = receive();
+    if (!line) fail("the benchmark program {}{}", process_->ending(), tail_.quoted());
+    reply = protocol::decode<protocol::Reply>(*line);
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const std::runtime_error& error) {
+    reply = {"failed", error.what()};
+  }
+  if (reply.status == "failed") stop();
+  return reply;
+}
+
+protocol::Reply BenchProgram::sample(const protocol::Case& subject,
+                                     const protocol::Variant& variant, std::uint64_t launches) {
+  const std::string name = protocol::name_of(subject);
+  if (name == refused_case_.first) return refused_case_.second;
+  if (name != open_case_) {
+    close_case();
+    prepared_.clear();
+    if (protocol::Reply reply = ask({"open", subject}); reply.status != "ok") {
+      refused_case_ = {name, reply};
+      return reply;
+    }
+    open_case_ = name;
+  }
+  if (prepared_.insert(protocol::name_of(subject, variant)).second) {
+    if (protocol::Reply reply = ask({"prepare", subject, variant}); reply.status != "ok")
+      return reply;
+  }
+  return ask({"sample", subject, variant, launches});
+}
+
+std::vector<Arm> BenchProgram::arms(const protocol::Experiment& experiment) {
+  const protocol::Case& subject = experiment.subject;
+  const protocol::BenchmarkInfo& benchmark =
+      protocol::find_benchmark(description_, subject.benchmark);
+  std::vector<Arm> arms;
+  arms.reserve(experiment.variants.size());
+  for (const protocol::Variant& variant : experiment.variants) {
+    arms.push_back(
+        {row_for(subject, variant, benchmark), [this, subject, variant](std::uint64_t launches) {
+           return sample(subject, variant, launches);
+         }});
+  }
+  return arms;
+}
+
+Fields<std::string> BenchProgram::context() const {
+  const protocol::DeviceInfo& device = description_.devices.front();
+  Fields<std::string> context;
+  context.set("executable", path_);
+  context.set("platform", description_.platform);
+  context.set("device", device.name);
+  context.set("arch", device.arch);
+  context.set("cus", std::to_string(device.cus));
+  context.set("visible_devices", std::to_string(description_.devices.size()));
+  context.set("runtime_version", description_.runtime_version);
+  return context;
+}
+
+std::string default_bench_program() {
+  return std::filesystem::read_symlink("/proc/self/exe").replace_filename("gridfit-bench");
+}
+
+}  // namespace gridfit::tools

@@ -1,0 +1,239 @@
+#include "tools/support/json_reader.hpp"
+
+#include "tools/support/text.hpp"
+
+#include <rapidjson/error/en.h>
+#include <rapidjson/reader.h>
+
+#include <algorithm>
+
+namespace gridfit::tools {
+namespace {
+
+constexpr std::size_t deepest_nesting = 64;
+
+/// An Input as RapidJSON reads it.
+class Characters {
+ public:
+  using Ch = char;
+
+  explicit Characters(Input& input) : input_(input) { refill(); }
+
+  char Peek() const { return *next_; }
+  char Take() {
+    const char taken = *next_;
+    if (++next_ == end_) refill();
+    return taken;
+  }
+  std::size_t Tell() const { return passed_ + static_cast<std::size_t>(next_ - start_); }
+
+  // Only for parsing in place, which is not used.
+  static char* PutBegin() { return nullptr; }
+  static void Put(char) {}
+  static std::size_t PutEnd(char*) { return 0; }
+
+  bool at_end() const { return start_ == &nul; }
+  std::size_t line() const { return 1 + lines_passed_ + std::count(start_, next_, '\n'); }
+  void made_progress() { since_progress_ = 0; }
+
+ private:
+  static constexpr char nul = '\0';
+
+  void refill() {
+    if (!at_end()) passed_ += static_cast<std::size_t>(end_ - start_);
+    lines_passed_ += lines_in_piece_;
+    const std::string_view piece = input_.next();
+    lines_in_piece_ = std::ranges::count(piece, '\n');
+    start_ = next_ = piece.empty() ? &nul : piece.data();
+    end_ = start_ + std::max<std::size_t>(piece.size(), 1);
+    since_progress_ += piece.size();
+    if (since_progress_ > Input::longest_item) fail("a value is longer than the limit of 8 MiB");
+  }
+
+  Input& input_;
+  const char* start_ = nullptr;
+  const char* next_ = nullptr;
+  const char* end_ = nullptr;
+  std::size_t passed_ = 0;
+  std::size_t lines_passed_ = 0;
+  std::size_t lines_in_piece_ = 0;
+  std::size_t since_progress_ = 0;
+};
+
+class Collector : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Collector> {
+ public:
+  Collector(Characters& source, const std::vector<RecordReader>& readers)
+      : source_(source), readers_(readers), records_(readers.size()) {
+    levels_.reserve(deepest_nesting + 2);
+    levels_.push_back({0, 0, 0, no_record, false, true});
+  }
+
+  bool Null() {
+    if (keeps_empty()) return scalar("", false);
+    begin_value();
+    return true;
+  }
+  bool Bool(bool value) { return scalar(value ? "true" : "false", false); }
+  bool RawNumber(const char* text, std::size_t size, bool) { return scalar({text, size}, false); }
+  bool String(const char* text, std::size_t size, bool) { return scalar({text, size}, true); }
+
+  bool Key(const char* text, std::size_t size, bool) {
+    const Level& level = levels_.back();
+    if (level.leads_to_records) step(path_, level.path_size, {text, size});
+    if (level.record != no_record) step_key(level, {text, size});
+    return true;
+  }
+
+  bool StartObject() { return open(false); }
+  bool StartArray() { return open(true); }
+  bool EndArray(std::size_t items) {
+    if (items == 0 && keeps_empty()) scalar("", false);
+    return EndObject(0);
+  }
+
+  bool EndObject(std::size_t) {
+    const Level level = levels_.back();
+    levels_.pop_back();
+    if (level.reader != no_record) readers_[level.reader].read(records_[level.reader]);
+    return true;
+  }
+
+ private:
+  static constexpr std::size_t no_record = SIZE_MAX;
+
+  /// An object or array that is open.
+  struct Level {
+    std::size_t path_size;
+    std::size_t key_size;
+    std::size_t key_start;  ///< Where the keys of the record that it is in begin.
+    std::size_t record;
+    bool is_array;
+    bool leads_to_records;
+    std::size_t reader = no_record;  ///< Who is told when it ends.
+    std::size_t items = 0;
+  };
+
+  static void step(std::string& path, std::size_t size, std::string_view name) {
+    path.resize(size);
+    if (size != 0) path += '.';
+    path += name;
+  }
+
+  void step_key(const Level& level, std::string_view name) {
+    key_.resize(level.key_size);
+    if (level.key_size != level.key_start) key_ += '.';
+    key_ += name;
+  }
+
+  bool keeps_empty() const {
+    const std::size_t record = levels_.back().record;
+    return record != no_record && readers_[record].keep == Keep::also_empty;
+  }
+
+  Level& begin_value() {
+    source_.made_progress();
+    Level& level = levels_.back();
+    if (level.is_array && level.record != no_record) {
+      const fmt::format_int index(level.items++);
+      step_key(level, {index.data(), index.size()});
+    }
+    return level;
+  }
+
+  bool scalar(std::string_view value, bool is_string) {
+    const Level& level = begin_value();
+    if (level.record != no_record) {
+      records_[level.record].add(std::string_view(key_).substr(level.key_start), value, is_string);
+    }
+    return true;
+  }
+
+  bool open(bool is_array) {
+    if (levels_.size() > deepest_nesting) fail("it is nested more than {} deep", deepest_nesting);
+    const Level& parent = begin_value();
+    Level level{0, key_.size(), parent.key_start, parent.record, is_array, false};
+    if (parent.leads_to_records) {
+      if (parent.is_array) path_.resize(parent.path_size);
+      if (is_array) path_ += "[]";
+      level.path_size = path_.size();
+      for (std::size_t i = 0; i < readers_.size(); ++i) {
+        if (!readers_[i].path.starts_with(path_)) continue;
+        const bool is_exact = readers_[i].path.size() == path_.size();
+        level.leads_to_records |= is_array || !is_exact;
+        if (is_exact && !is_array) {
+          level.record = readers_[i].keep != Keep::nothing ? i : no_record;
+          level.key_start = key_.size();
+          level.reader = i;
+          records_[i].clear();
+        }
+      }
+    }
+    levels_.push_back(level);
+    return true;
+  }
+
+  Characters& source_;
+  const std::vector<RecordReader>& readers_;
+  std::vector<Record> records_;
+  std::vector<Level> levels_;
+  std::string path_;
+  std::string key_;
+};
+
+}  // namespace
+
+Record::Field Record::operator[](std::size_t index) const {
+  const std::uint32_t start = index == 0 ? 0 : ends_[index - 1].value;
+  const End& end = ends_[index];
+  return {{text_.data() + start, end.key - start},
+          {text_.data() + end.key, end.value - end.key},
+          end.is_string};
+}
+
+std::optional<std::string_view> Record::find(std::string_view key) const {
+  for (std::size_t i = 0; i < size(); ++i) {
+    if (const Field field = (*this)[i]; field.key == key) return field.value;
+  }
+  return std::nullopt;
+}
+
+std::optional<double> Record::number(std::string_view key) const {
+  const std::optional<std::string_view> value = find(key);
+  if (!value) return std::nullopt;
+  if (const auto number = to_number(*value)) return number;
+  fail("\"{}\" is '{}', which is not a number", key, shortened(*value, 60));
+}
+
+std::optional<std::uint64_t> Record::whole(std::string_view key) const {
+  const std::optional<std::string_view> value = find(key);
+  return value ? std::optional(parse_whole(*value, key)) : std::nullopt;
+}
+
+void Record::add(std::string_view key, std::string_view value, bool is_string) {
+  const auto key_end = static_cast<std::uint32_t>(text_.append(key).size());
+  ends_.push_back({key_end, static_cast<std::uint32_t>(text_.append(value).size()), is_string});
+  if (text_.size() > Input::longest_item) fail("an object is larger than the limit of 8 MiB");
+}
+
+void Record::clear() {
+  text_.clear();
+  ends_.clear();
+}
+
+void read_json(Input& input, const std::vector<RecordReader>& readers) {
+  constexpr unsigned flags = rapidjson::kParseNumbersAsStringsFlag |
+                             rapidjson::kParseNanAndInfFlag | rapidjson::kParseCommentsFlag |
+                             rapidjson::kParseTrailingCommasFlag;
+  Characters source(input);
+  Collector collector(source, readers);
+  try {
+    const rapidjson::ParseResult result = rapidjson::Reader().Parse<flags>(source, collector);
+    if (result.IsError() && source.at_end()) fail("the JSON is cut short");
+    if (result.IsError()) fail("not valid JSON: {}", rapidjson::GetParseError_En(result.Code()));
+    if (!source.at_end()) fail("not valid JSON: a NUL byte follows the document");
+  } catch (const Error& error) {
+    fail("line {}: {}", source.line(), error.what());
+  }
+}
+
+}  // namespace gridfit::tools

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "tools/support/input.hpp"
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gridfit::tools {
+
+/// The scalars of one JSON object as text, under keys such as "args.grid.0". Nulls are left out.
+class Record {
+ public:
+  struct Field {
+    std::string_view key;
+    std::string_view value;
+    bool is_string;
+  };
+
+  std::size_t size() const { return ends_.size(); }
+  Field operator[](std::size_t index) const;
+
+  std::optional<std::string_view> find(std::string_view key) const;
+  std::string text(std::string_view key) const { return std::string(find(key).value_or("")); }
+
+  /// A value that is present and not such a number is an Error.
+  std::optional<double> number(std::string_view key) const;
+  std::optional<std::uint64_t> whole(std::string_view key) const;
+
+  void add(std::string_view key, std::string_view value, bool is_string);
+  void clear();
+
+ private:
+  struct End {
+    std::uint32_t key;
+    std::uint32_t value;
+    bool is_string;
+  };
+
+  std::string text_;
+  std::vector<End> ends_;
+};
+
+enum class Keep : std::uint8_t {
+  values,
+  also_empty,  ///< Null and [] become empty text, since in a file typed by hand they are mistakes.
+  nothing,     ///< For a large object, of which only the end matters.
+};
+
+/// Objects at `path`, such as "benchmarks[].states[]", or "" for the whole document.
+struct RecordReader {
+  std::string_view path;
+  std::function<void(const Record&)> read;
+  Keep keep = Keep::values;
+};
+
+/// Streams a JSON document, in memory that does not grow with it. A record arrives when it ends,
+/// without the records inside it. Bare NaN and Infinity, comments and trailing commas are accepted.
+void read_json(Input& input, const std::vector<RecordReader>& readers);
+
+}  // namespace gridfit::tools

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace gridfit::tools {
+
+/// Fails now if write_file would be refused, so that no long work is lost. Changes nothing.
+void check_writable(const std::string& path);
+
+/// Writes all of `content` or leaves `path` as it was.
+void write_file(const std::string& path, std::string_view content);
+
+/// A private folder that is removed with this object.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  const std::string& path() const { return path_; }
+
+ private:
+  std::string path_;
+};
+
+}  // namespace gridfit::tools

@@ -1,0 +1,54 @@
+#include "tools/report/comparison.hpp"
+
+#include "support/noise.hpp"
+
+#include <gmock/gmock.h>
+
+namespace gridfit::tools {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+/// One working block on 304 CUs, in a kernel of 4 us.
+Results priced_at(double ns_per_idle_block, Noise& noise, std::size_t samples = 20) {
+  Results results;
+  for (const int cap : {32, 8, 1}) {
+    const double idle = 304.0 * cap - 1;
+    Row& row = results.rows.emplace_back(
+        Row{.name = "k/size:1024/policy:" + std::to_string(cap),
+            .times = noise.samples(4000 + ns_per_idle_block * idle, samples)});
+    row.numbers.set("grid", idle + 1);
+    row.numbers.set("idle_blocks", idle);
+  }
+  return results;
+}
+
+TEST(IdlePrice, IntervalHoldsTheTruePrice) {
+  Noise noise(1, 0.05);
+  int held = 0;
+  for (int trial = 0; trial < 200; ++trial) {
+    const Results results = priced_at(0.9, noise);
+    const Interval price = idle_prices(compare_policies(results)).at(0).ns_per_block;
+    EXPECT_NEAR(price.estimate, 0.9, 0.05);
+    held += price.low <= 0.9 && 0.9 <= price.high ? 1 : 0;
+  }
+  EXPECT_GE(held, 182);
+}
+
+TEST(Findings, SayWhatWasFoundOrThatNothingWas) {
+  Noise noise(1);
+  const auto first_finding = [](const Results& results) {
+    return findings_of(compare_policies(results)).at(0);
+  };
+  EXPECT_THAT(first_finding(priced_at(1, noise)),
+              HasSubstr("Against cap 32, cap 8 is faster in 1 case, by 5"));
+  EXPECT_THAT(first_finding(priced_at(-0.2, noise)), HasSubstr("cap 8 is slower in 1 case"));
+  EXPECT_THAT(first_finding(priced_at(1, noise, 3)), HasSubstr("it takes --repetitions 4"));
+  const Results same = priced_at(0, noise);
+  EXPECT_THAT(findings_of(compare_policies(same)),
+              ElementsAre("Against cap 32, cap 8 makes no clear difference in 1 case."));
+}
+
+}  // namespace
+}  // namespace gridfit::tools

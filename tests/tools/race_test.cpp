@@ -1,0 +1,134 @@
+// Prints the figures in docs/tuning.md.
+
+#include "tools/tune/race.hpp"
+
+#include "support/noise.hpp"
+
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace gridfit::tools {
+namespace {
+
+/// The true cost of each cap, with the default first.
+using Curve = std::vector<double>;
+constexpr std::array caps{8, 1, 2, 4, 16, 32, 64, 128, 256};
+
+template <class Cost>
+Curve curve_of(const Cost& cost) {
+  Curve curve(caps.size());
+  std::ranges::transform(caps, curve.begin(), cost);
+  return curve;
+}
+
+/// Too few blocks starve the device, and each further one costs a little.
+Curve saturating(Noise& noise) {
+  const double knee = std::exp2(noise.uniform(0, 5));
+  const double price = noise.uniform(0, 0.002);
+  return curve_of([&](double cap) {
+    return 1 + noise.uniform(0.9, 1) * std::exp(-3 * cap / knee) + price * cap;
+  });
+}
+
+Curve bumpy(Noise& noise) {
+  return curve_of([&](int) { return noise.uniform(1, 1.15); });
+}
+Curve near_flat(Noise& noise) {
+  return curve_of([&](int) { return noise.uniform(1, 1.02); });
+}
+Curve flat(Noise&) {
+  return curve_of([](int) { return 1.0; });
+}
+
+Curve one_gain(Noise& noise) {
+  Curve curve = flat(noise);
+  curve[static_cast<std::size_t>(noise.uniform(1, caps.size()))] = 0.97;
+  return curve;
+}
+
+/// The share of 1,000 curves on which `is_right` holds of the choice.
+double share(const char* what, Curve (*make)(Noise&), bool (*is_right)(const Curve&, std::size_t)) {
+  Noise noise(1);
+  int right = 0;
+  for (int trial = 0; trial < 1000; ++trial) {
+    const Curve curve = make(noise);
+    std::size_t launches = 0;
+    const Choice choice =
+        race(caps.size(), usual_budget(caps.size()), [&](const auto& chosen, std::size_t rounds) {
+          Costs costs;
+          for (const std::size_t each : chosen) costs.push_back(noise.samples(curve[each], rounds));
+          launches += rounds * chosen.size();
+          return costs;
+        });
+    EXPECT_LE(launches, 300U);
+    right += is_right(curve, choice.candidate) ? 1 : 0;
+  }
+  fmt::print("{}: {:.1f}%\n", what, right / 10.0);
+  return right / 1000.0;
+}
+
+bool is_near_best(const Curve& curve, std::size_t chosen) {
+  return curve[chosen] <= 1.01 * *std::ranges::min_element(curve);
+}
+
+TEST(RaceSimulation, LandsWithinOnePercentOfTheBest) {
+  EXPECT_GE(share("saturating", saturating, is_near_best), 0.95);
+  EXPECT_GE(share("bumpy", bumpy, is_near_best), 0.95);
+  EXPECT_GE(share("near-flat", near_flat, is_near_best), 0.95);
+}
+
+TEST(RaceSimulation, KeepsTheDefaultOnAFlatCurve) {
+  EXPECT_GE(share("flat", flat, [](const Curve&, std::size_t chosen) { return chosen == 0; }),
+            0.95);
+}
+
+TEST(RaceSimulation, FindsAGainOfThreePercent) {
+  EXPECT_GE(share("3% gain", one_gain, is_near_best), 0.99);
+}
+
+TEST(Race, DropsClearLosersEarlyAndNeverPicksOneThatFails) {
+  Noise noise(2);
+  const Curve curve{1, 2, 0.1, 0.9, 0.901};
+  std::vector<std::size_t> taken(curve.size());
+  const Choice choice = race(curve.size(), 300, [&](const auto& chosen, std::size_t rounds) {
+    Costs costs;
+    for (const std::size_t each : chosen) {
+      costs.push_back(noise.samples(curve[each], each == 2 ? 0 : rounds));
+      taken[each] += rounds;
+    }
+    return costs;
+  });
+  EXPECT_GE(choice.candidate, 3U);
+  EXPECT_NEAR(choice.change, -0.1, 0.015);
+  EXPECT_LT(taken[1] * 5, taken[choice.candidate]);
+}
+
+TEST(Race, StaysWithinTheSmallestBudgets) {
+  for (std::size_t candidates = 1; candidates < 30; ++candidates) {
+    for (std::size_t budget = least_budget(candidates); budget < 60; ++budget) {
+      std::size_t taken = 0;
+      const Choice choice = race(candidates, budget, [&](const auto& chosen, std::size_t rounds) {
+        Costs costs;
+        for (const std::size_t each : chosen)
+          costs.emplace_back(rounds, each + 1 == candidates ? 1.0 : 2.0);
+        taken += rounds * chosen.size();
+        return costs;
+      });
+      ASSERT_LE(taken, budget);
+      ASSERT_EQ(choice.candidate, candidates - 1) << budget;
+    }
+  }
+}
+
+TEST(ChooseFrom, ConfirmsOnSamplesThatDidNotChoose) {
+  const std::vector<double> usual{10, 10.1, 10.2, 10, 10.1, 10.2, 10, 10.1};
+  EXPECT_EQ(choose_from({usual, {5, 5, 5, 5, 10, 10.1, 10.2, 10}}).candidate, 0U);
+  EXPECT_EQ(choose_from({usual, usual, {9, 9, 9, 9, 9, 9, 9, 9}}).candidate, 2U);
+}
+
+}  // namespace
+}  // namespace gridfit::tools
