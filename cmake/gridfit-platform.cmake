@@ -26,6 +26,32 @@ macro(gridfit_enable_platform find)
   endif()
 endmacro()
 
+# Puts the cpu platform's rewriter in front of whatever launches the compiler for `target`.
+function(gridfit_launch_through_rewriter target)
+  get_property(rewriter TARGET ${target} PROPERTY GRIDFIT_REWRITER)
+  get_property(launcher TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER)
+  set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER ${rewriter} ${launcher})
+endfunction()
+
+# This goes for all the target's C++ files: options per file would keep them out of unity builds.
+function(gridfit_compile_as_hip_on_cpu target)
+  if(TARGET gridfit_rewriter)
+    get_property(rewriter GLOBAL PROPERTY GRIDFIT_REWRITER)
+    add_dependencies(${target} gridfit_rewriter)
+  else()
+    get_target_property(rewriter gridfit::rewriter LOCATION)
+  endif()
+  set_property(SOURCE ${ARGN} TARGET_DIRECTORY ${target} APPEND PROPERTY OBJECT_DEPENDS ${rewriter})
+  get_property(is_set_up TARGET ${target} PROPERTY GRIDFIT_REWRITER SET)
+  if(NOT is_set_up)
+    set_property(TARGET ${target} PROPERTY GRIDFIT_REWRITER ${rewriter})
+    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:SHELL:-include hip/cpu/prelude.h>")
+    # Last of all, since the project may yet set a launcher of its own.
+    cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [[${CMAKE_SOURCE_DIR}]]
+                                             CALL gridfit_launch_through_rewriter ${target})")
+  endif()
+endfunction()
+
 # Adds `files` to `target`, compiles them as HIP, and links gridfit::hip.
 function(gridfit_target_hip_sources target)
   get_property(platform GLOBAL PROPERTY GRIDFIT_PLATFORM)
@@ -41,6 +67,8 @@ function(gridfit_target_hip_sources target)
     list(TRANSFORM architectures PREPEND --offload-arch=)
     set(options -x hip ${architectures})
     target_link_options(${target} PRIVATE ${architectures})
+  elseif(platform STREQUAL "cpu")
+    gridfit_compile_as_hip_on_cpu(${target} ${ARGN})
   endif()
   if(NOT CMAKE_${language}_COMPILER_LOADED OR
      (platform STREQUAL "amd" AND language STREQUAL "CXX" AND NOT options))

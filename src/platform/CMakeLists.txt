@@ -16,10 +16,14 @@ elseif(GRIDFIT_PLATFORM STREQUAL "nvidia")
   endif()
 else()
   gridfit_add_public_library(platform
-    cpu/block.cpp cpu/builtins.cpp cpu/devices.cpp cpu/errors.cpp cpu/events.cpp
-    cpu/fresh_memory.cpp cpu/graphs.cpp cpu/grid.cpp cpu/kernels.cpp cpu/memory.cpp
-    cpu/observers.cpp cpu/process.cpp cpu/queues.cpp cpu/streams.cpp cpu/symbols.cpp)
+    cpu/block.cpp cpu/builtins.cpp cpu/copies.cpp cpu/devices.cpp cpu/errors.cpp cpu/events.cpp
+    cpu/fresh_memory.cpp cpu/graphs.cpp cpu/grid.cpp cpu/kernels.cpp cpu/launch_bound.cpp cpu/math.cpp
+    cpu/memory.cpp cpu/observers.cpp cpu/pitched.cpp cpu/process.cpp cpu/queues.cpp cpu/streams.cpp
+    cpu/symbols.cpp cpu/variables.cpp)
+  add_subdirectory(cpu/rewriter)
+  include(cpu/absent-headers.cmake)
   gridfit_public_headers(platform PUBLIC ${headers} ${header_destination})
+  gridfit_public_headers(platform PUBLIC ${stand_ins} ${header_destination})
   target_compile_definitions(gridfit_platform PUBLIC GRIDFIT_PLATFORM_CPU=1)
   target_link_libraries(gridfit_platform PRIVATE gridfit::core Boost::context Threads::Threads)
 endif()

@@ -30,5 +30,12 @@ else()
   target_link_libraries(scale PRIVATE kernels)
 endif()
 
+if(GRIDFIT_PLATFORM STREQUAL "cpu")
+  add_executable(reverse)
+  gridfit_target_hip_sources(reverse reverse.hip)
+  # Setting a launcher must not displace the one that takes HIP's syntax.
+  set_target_properties(reverse PROPERTIES CXX_COMPILER_LAUNCHER env)
+endif()
+
 add_executable(plan-from-c ${examples}/plan.c)
 target_link_libraries(plan-from-c PRIVATE gridfit::core)

@@ -1,5 +1,6 @@
 #include "block.hpp"
 
+#include "devices.hpp"
 #include "fresh_memory.hpp"
 
 #include <boost/context/protected_fixedsize_stack.hpp>
@@ -15,6 +16,8 @@ namespace {
 namespace context = boost::context;
 
 constexpr std::size_t stack_bytes = std::size_t{128} << 10;
+/// Follows dynamic LDS, to show a write past its end.
+constexpr std::size_t lds_guard_words = 4;
 
 /// Unwinds a thread whose block has failed, so that its fiber can be used again.
 struct Abandoned : std::exception {};
@@ -29,7 +32,12 @@ std::string to_string(Place place) { return place.file + (":" + std::to_string(p
 
 }  // namespace
 
-BlockRunner::BlockRunner(std::uint64_t seed) : seed_(seed) {}
+BlockRunner::BlockRunner(std::uint64_t seed) : seed_(seed) {
+  // It may never move: `extern __shared__` arrays are bound to it once.
+  for (const hipDeviceProp_t& device : machine().devices) {
+    lds_.reserve(device.sharedMemPerBlock / sizeof(LdsWord) + lds_guard_words);
+  }
+}
 
 BlockRunner::~BlockRunner() {
   for (Fiber& fiber : fibers_) context::protected_fixedsize_stack().deallocate(fiber.stack);
@@ -42,11 +50,26 @@ const std::string& BlockRunner::run(const Dispatch& dispatch, GridBarrier* grid)
   threads_ = blockDim.x * blockDim.y * blockDim.z;
   started_ = 0;
   failure_.clear();
-  lds_.assign((dispatch.lds + sizeof(LdsWord) - 1) / sizeof(LdsWord), {{garbage, garbage}});
+  reset_lds();
 
   start_threads();
   if (Fiber* next = next_ready()) switch_to(*next);
+  if (failure_.empty() && lds_is_overrun()) {
+    failure_ = "a thread wrote past the " + std::to_string(dispatch.lds) +
+               " bytes of dynamic LDS that the launch asked for";
+  }
   return failure_;
+}
+
+void BlockRunner::reset_lds() {
+  const std::size_t words = (dispatch_->lds + sizeof(LdsWord) - 1) / sizeof(LdsWord);
+  lds_.assign(words + lds_guard_words, {{garbage, garbage}});
+}
+
+bool BlockRunner::lds_is_overrun() const {
+  return std::any_of(lds_.end() - lds_guard_words, lds_.end(), [](const LdsWord& word) {
+    return word.bytes[0] != garbage || word.bytes[1] != garbage;
+  });
 }
 
 void BlockRunner::start_threads() {
@@ -120,23 +143,41 @@ BlockRunner::Fiber* BlockRunner::next_ready() {
   return ready_[resumed_++];
 }
 
-/// Lanes that diverged go on in source order, so that they meet again after the branch.
+/// Lanes that diverged go on in source order, so that they meet again after the branch. But those
+/// that name the lanes that they expect stay until these have come.
+Place BlockRunner::next_meeting_place(const Fibers& wave) {
+  const Place first = wave.front()->place;
+  const auto is_at_first = [&](const Fiber* fiber) { return fiber->place == first; };
+  if (std::all_of(wave.begin(), wave.end(), is_at_first)) return first;
+  const auto turn = [&](const Fiber* fiber) {
+    const auto is_awaited = [&](const Fiber* other) {
+      return (fiber->expected >> other->lane & 1) != 0 && !(other->place == fiber->place);
+    };
+    const bool stays = fiber->expected != 0 && std::any_of(wave.begin(), wave.end(), is_awaited);
+    return std::pair(stays, fiber->place.line);
+  };
+  const auto by_turn = [&](const Fiber* a, const Fiber* b) { return turn(a) < turn(b); };
+  return (*std::min_element(wave.begin(), wave.end(), by_turn))->place;
+}
+
 void BlockRunner::release_shuffle(Fibers& wave) {
-  const auto by_line = [](const Fiber* a, const Fiber* b) { return a->place.line < b->place.line; };
-  const Place place = (*std::min_element(wave.begin(), wave.end(), by_line))->place;
-  std::array<std::uint64_t, 64> offered;
-  offered.fill(garbage);
+  const Place place = next_meeting_place(wave);
+  std::fill(std::begin(meeting_.values), std::end(meeting_.values), garbage);
+  Lanes present = 0;
   auto still_waiting = wave.begin();
   for (Fiber* fiber : wave) {
     if (fiber->place == place) {
-      offered[fiber->lane] = fiber->value;
+      meeting_.values[fiber->lane] = fiber->value;
+      present |= Lanes{1} << fiber->lane;
       ready_.push_back(fiber);
     } else {
       *still_waiting++ = fiber;
     }
   }
   wave.erase(still_waiting, wave.end());
-  for (Fiber* fiber : ready_) fiber->value = offered[fiber->source];
+  meeting_.present = present;
+  meeting_.nonzero = 0;
+  for (const Fiber* fiber : ready_) meeting_.nonzero |= Lanes{fiber->value != 0} << fiber->lane;
 }
 
 void BlockRunner::release_barrier() {
@@ -152,6 +193,7 @@ void BlockRunner::release_barrier() {
     wait_for_grid(at_barrier_.front()->place);
   }
   barriers_differ_ = false;
+  votes_at_release_ = std::exchange(votes_, 0);
   ready_.swap(at_barrier_);
   if (seed_ % 2 == 1) std::reverse(ready_.begin(), ready_.end());
 }
@@ -178,27 +220,39 @@ void BlockRunner::barrier(Place place) {
   wait();
 }
 
-std::uint64_t BlockRunner::exchange(std::uint64_t value, int source, Place place) {
-  const auto thread = threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
-  const std::uint32_t wave = thread >> (warpSize == 64 ? 6 : 5);
+int BlockRunner::counting_barrier(bool vote, Place place) {
+  votes_ += static_cast<int>(vote);
+  barrier(place);
+  return votes_at_release_;
+}
+
+const Meeting& BlockRunner::meet(std::uint64_t value, Lanes expected, Place place) {
+  const std::uint32_t wave = thread_rank() >> (warpSize == 64 ? 6 : 5);
   Fiber& self = *running_;
   self.place = place;
   self.value = value;
+  self.expected = expected;
   self.lane = lane();
-  self.source = source & (warpSize - 1);
   at_shuffle_[wave].push_back(&self);
   shuffling_waves_ |= 1U << wave;
   wait();
-  return self.value;
+  return meeting_;
+}
+
+void BlockRunner::trap(const char* why, Place place) {
+  if (failure_.empty()) failure_ = "at " + to_string(place) + ", " + why;
+  throw Abandoned();
 }
 
 void* dynamic_lds() { return runner->dynamic_lds(); }
+int counting_barrier(bool vote, Place place) { return runner->counting_barrier(vote, place); }
 void grid_barrier(Place place) { runner->grid_barrier(place); }
+void trap(const char* why, Place place) { runner->trap(why, place); }
 
 // After a switch of stacks every return is mispredicted, so these two leave just one.
 [[gnu::flatten]] void barrier(Place place) { runner->barrier(place); }
-[[gnu::flatten]] std::uint64_t exchange(std::uint64_t value, int source, Place place) {
-  return runner->exchange(value, source, place);
+[[gnu::flatten]] const Meeting& meet(std::uint64_t value, Lanes expected, Place place) {
+  return runner->meet(value, expected, place);
 }
 
 }  // namespace gridfit::cpu

@@ -2,6 +2,7 @@
 
 #include <hip/cpu/kernel_language.h>
 #include <hip/cpu/launch.h>
+#include <hip/cpu/wave.h>
 #include <boost/context/detail/fcontext.hpp>
 #include <boost/context/stack_context.hpp>
 
@@ -32,8 +33,10 @@ class BlockRunner {
 
   // For the thread that is running:
   void barrier(Place place);
+  int counting_barrier(bool vote, Place place);
   void grid_barrier(Place place);
-  std::uint64_t exchange(std::uint64_t value, int source, Place place);
+  const Meeting& meet(std::uint64_t value, Lanes expected, Place place);
+  [[noreturn]] void trap(const char* why, Place place);
   void* dynamic_lds() { return lds_.data(); }
 
  private:
@@ -43,8 +46,8 @@ class BlockRunner {
     boost::context::stack_context stack;
     Place place{};
     std::uint64_t value = 0;
+    Lanes expected = 0;
     int lane = 0;
-    int source = 0;
   };
   using Fibers = std::vector<Fiber*>;
 
@@ -53,11 +56,14 @@ class BlockRunner {
   };
 
   [[noreturn]] static void fiber_main(boost::context::detail::transfer_t from) noexcept;
+  void reset_lds();
+  bool lds_is_overrun() const;
   void start_threads();
   void wait();
   void switch_to(Fiber& next);
   Fiber& spare_fiber();
   Fiber* next_ready();
+  static Place next_meeting_place(const Fibers& wave);
   void release_shuffle(Fibers& wave);
   void release_barrier();
   void wait_for_grid(Place place);
@@ -77,10 +83,13 @@ class BlockRunner {
   Fibers ready_;
   std::size_t resumed_ = 0;
   Fibers at_barrier_;
+  int votes_ = 0;
+  int votes_at_release_ = 0;
   bool barriers_differ_ = false;
   bool barrier_spans_grid_ = false;
   std::array<Fibers, 32> at_shuffle_;  ///< By wave.
   std::uint32_t shuffling_waves_ = 0;  ///< A bit each.
+  Meeting meeting_{};  ///< One will do: its lanes all run before any others are released.
 };
 
 }  // namespace gridfit::cpu

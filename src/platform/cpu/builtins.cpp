@@ -1,5 +1,11 @@
 #include "builtins.hpp"
 
+#include <hip/cpu/kernel_language.h>
+#include <hip/cpu/running_kernel.h>
+
+#include <unwind.h>
+
+#include <chrono>
 #include <utility>
 
 __thread dim3 threadIdx;
@@ -40,5 +46,15 @@ GridSize::operator dim3() const {
 }
 
 bool take_grid_width_read() { return std::exchange(grid_width_read, false); }
+
+__thread const void* running_kernel = nullptr;
+
+[[gnu::noinline]] const void* address_of_caller() {
+  return _Unwind_FindEnclosingFunction(__builtin_return_address(0));
+}
+
+long long ticks() {
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
 
 }  // namespace gridfit::cpu

@@ -4,19 +4,29 @@
 #include <gridfit/core/error.hpp>
 
 #include "errors.hpp"
+#include "fresh_memory.hpp"
 #include "process.hpp"
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <charconv>
+#include <cstdio>
 #include <cstdlib>
 #include <limits>
+#include <map>
 #include <set>
 #include <sstream>
 
 namespace gridfit::cpu {
 
 inline thread_local int current_device = 0;  // Inline, to be shared as process_wide is.
+
+using PeerLinks = std::set<std::pair<int, int>>;
+
+struct DeviceLimits {
+  std::map<std::pair<int, hipLimit_t>, std::size_t> by_device;
+};
 
 namespace {
 
@@ -61,6 +71,21 @@ hipDeviceProp_t properties_of(const Device& device, std::size_t memory) {
   properties.maxThreadsPerMultiProcessor = static_cast<int>(device.threads_per_cu) * cus_each;
   properties.maxBlocksPerMultiProcessor = properties.maxThreadsPerMultiProcessor / 1024;
   properties.l2CacheSize = 4 << 20;
+
+  // "gfx90a" is version 9.0, and "gfx1100" 11.0.
+  properties.major = std::stoi(device.arch.substr(3, device.arch.size() - 5));
+  properties.minor = device.arch[device.arch.size() - 2] - '0';
+  std::fill_n(properties.maxThreadsDim, 3, properties.maxThreadsPerBlock);
+  properties.regsPerBlock = properties.regsPerMultiprocessor = 65536;
+  properties.sharedMemPerBlockOptin = properties.sharedMemPerMultiprocessor =
+      properties.maxSharedMemoryPerMultiProcessor = device.lds_per_block;
+  properties.totalConstMem = properties.memPitch = std::numeric_limits<int>::max();
+  properties.textureAlignment = allocation_alignment;
+  properties.clockRate = properties.clockInstructionRate = properties.memoryClockRate = 1'000'000;
+  properties.memoryBusWidth = 64;
+  properties.asyncEngineCount = properties.canMapHostMemory = properties.concurrentKernels =
+      properties.concurrentManagedAccess = properties.cooperativeLaunch = properties.deviceOverlap =
+          properties.managedMemory = properties.unifiedAddressing = 1;
   return properties;
 }
 
@@ -75,6 +100,7 @@ Machine read_machine() {
     std::istringstream list(names == nullptr || *names == '\0' ? "mi300x" : names);
     for (std::string name; std::getline(list, name, ',');) {
       read.devices.push_back(properties_of(parse_device(name), read.memory));
+      read.devices.back().pciBusID = static_cast<int>(read.devices.size());
     }
   } catch (const Error& error) {
     read.devices.clear();
@@ -125,6 +151,51 @@ hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int device) {
   return hipSuccess;
 }
 
+hipError_t hipDeviceGetAttribute(int* value, hipDeviceAttribute_t attribute, int device) {
+  if (const hipError_t error = check_ordinal(device)) return error;
+  const hipDeviceProp_t& properties = machine().devices[device];
+#define GRIDFIT_CPU_ANSWER(attribute, property) static_cast<int>(properties.property),
+  const int answers[] = {GRIDFIT_CPU_ATTRIBUTES(GRIDFIT_CPU_ANSWER)};
+#undef GRIDFIT_CPU_ANSWER
+  if (static_cast<std::size_t>(attribute) >= std::size(answers)) {
+    return fail(hipErrorInvalidValue, "no such attribute");
+  }
+  *value = answers[attribute];
+  return hipSuccess;
+}
+
+hipError_t hipDeviceGet(hipDevice_t* device, int ordinal) {
+  *device = ordinal;
+  return check_ordinal(ordinal);
+}
+
+hipError_t hipDeviceGetName(char* name, int size, hipDevice_t device) {
+  if (const hipError_t error = check_ordinal(device)) return error;
+  if (size <= 0) return fail(hipErrorInvalidValue, "there is no room for the name");
+  std::snprintf(name, size, "%s", machine().devices[device].name);
+  return hipSuccess;
+}
+
+hipError_t hipDeviceTotalMem(std::size_t* bytes, hipDevice_t device) {
+  *bytes = machine().memory;
+  return check_ordinal(device);
+}
+
+hipError_t hipDeviceSetLimit(hipLimit_t limit, std::size_t value) {
+  Locked<DeviceLimits>()->by_device[{current_device, limit}] = value;
+  return check_ordinal(current_device);
+}
+
+hipError_t hipDeviceGetLimit(std::size_t* value, hipLimit_t limit) {
+  const std::size_t initial = limit == hipLimitStackSize ? 1024 : 8 << 20;
+  *value =
+      Locked<DeviceLimits>()->by_device.try_emplace({current_device, limit}, initial).first->second;
+  return check_ordinal(current_device);
+}
+
+hipError_t hipInit(unsigned) { return check_ordinal(0); }
+hipError_t hipDriverGetVersion(int* version) { return hipRuntimeGetVersion(version); }
+
 hipError_t hipRuntimeGetVersion(int* version) {
   *version = 0;
   return hipSuccess;
@@ -146,7 +217,11 @@ hipError_t hipDeviceEnablePeerAccess(int peer, unsigned) {
     return error;
   }
   if (can_access == 0) return fail(hipErrorInvalidDevice, "these devices are not peers");
-  using Links = std::set<std::pair<int, int>>;
-  if (Locked<Links>()->emplace(current_device, peer).second) return hipSuccess;
+  if (Locked<PeerLinks>()->emplace(current_device, peer).second) return hipSuccess;
   return fail(hipErrorPeerAccessAlreadyEnabled, "peer access is already enabled");
+}
+
+hipError_t hipDeviceDisablePeerAccess(int peer) {
+  if (Locked<PeerLinks>()->erase({current_device, peer}) != 0) return hipSuccess;
+  return fail(hipErrorPeerAccessNotEnabled, "peer access is not enabled");
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <hip/cpu/host_api.h>
+#include <hip/hip_runtime_api.h>
 
 #include <cstdint>
 #include <string>

@@ -23,9 +23,17 @@ hipError_t gridfit::cpu::fail(hipError_t error, const std::string& why) {
 }
 
 hipError_t hipGetLastError() { return std::exchange(last_error, hipSuccess); }
+hipError_t hipPeekAtLastError() { return last_error; }
+
+const char* hipGetErrorName(hipError_t error) {
+#define GRIDFIT_CPU_NAME(name, value) \
+  if (error == (name)) return #name;
+  GRIDFIT_CPU_ERRORS(GRIDFIT_CPU_NAME)
+#undef GRIDFIT_CPU_NAME
+  return "hipErrorUnknown";
+}
 
 const char* hipGetErrorString(hipError_t error) {
   if (error == hipSuccess) return "no error";
-  return error == explained_error ? explanation
-                                  : gridfit::cpu::intern("HIP error " + std::to_string(error));
+  return error == explained_error ? explanation : hipGetErrorName(error);
 }

@@ -68,6 +68,8 @@ hipError_t hipEventSynchronize(hipEvent_t event) {
   return queues.wait_for(event->recorded);
 }
 
+hipError_t hipEventQuery(hipEvent_t event) { return Queues().poll(event->recorded); }
+
 hipError_t hipEventElapsedTime(float* milliseconds, hipEvent_t start, hipEvent_t stop) {
   const Queues lock;
   for (const ihipEvent_t* event : {start, stop}) {

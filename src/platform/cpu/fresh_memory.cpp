@@ -11,14 +11,13 @@
 namespace gridfit::cpu {
 namespace {
 
-constexpr std::size_t alignment = 256;
 constexpr std::size_t mebibyte = 1 << 20;
 /// Up to here, filling at once is cheaper than copying each page when it is first written.
 constexpr std::size_t most_filled_at_once = 65 * mebibyte;
 
 std::shared_ptr<char> filled_memory(std::size_t bytes) {
   void* memory = nullptr;
-  if (posix_memalign(&memory, alignment, bytes) != 0) return nullptr;
+  if (posix_memalign(&memory, allocation_alignment, bytes) != 0) return nullptr;
   fill_with_garbage(memory, bytes);
   return {static_cast<char*>(memory), std::free};
 }
@@ -63,7 +62,7 @@ void fill_with_garbage(void* memory, std::size_t bytes) {
 std::shared_ptr<char> fresh_memory(std::size_t bytes) {
   // Large arrays that all start at one offset in a page would fight over the same cache sets.
   static std::atomic<std::size_t> large_arrays{0};
-  const std::size_t stagger = bytes > mebibyte ? large_arrays++ * 5 % 16 * alignment : 0;
+  const std::size_t stagger = bytes > mebibyte ? large_arrays++ * 5 % 16 * allocation_alignment : 0;
   const auto make = stagger + bytes > most_filled_at_once ? tiled_memory : filled_memory;
   const std::shared_ptr<char> memory = make(stagger + bytes);
   return memory ? std::shared_ptr<char>(memory, memory.get() + stagger) : nullptr;

@@ -10,6 +10,8 @@ namespace gridfit::cpu {
 /// double, and far from any count as an integer.
 inline constexpr std::uint64_t garbage = 0xfffafffafffafffa;
 
+inline constexpr std::size_t allocation_alignment = 256;
+
 void fill_with_garbage(void* memory, std::size_t bytes);
 
 /// Garbage, aligned as hipMalloc's memory is. Null if the host has no room for it.

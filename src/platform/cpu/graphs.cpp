@@ -63,6 +63,11 @@ hipError_t hipGraphInstantiate(hipGraphExec_t* executable, hipGraph_t graph, hip
   return hipSuccess;
 }
 
+hipError_t hipGraphInstantiateWithFlags(hipGraphExec_t* executable, hipGraph_t graph,
+                                        unsigned long long) {
+  return hipGraphInstantiate(executable, graph, nullptr, nullptr, 0);
+}
+
 hipError_t hipGraphLaunch(hipGraphExec_t executable, hipStream_t stream) {
   Queues queues;
   for (const Action& action : executable->actions) {

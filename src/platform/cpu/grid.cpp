@@ -3,10 +3,16 @@
 #include "block.hpp"
 #include "builtins.hpp"
 #include "devices.hpp"
+#include "launch_bound.hpp"
 #include "observers.hpp"
 #include "process.hpp"
+#include "symbols.hpp"
+
+#include <hip/cpu/running_kernel.h>
 
 #include <sched.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -55,7 +61,7 @@ class Job {
     enter();
     for (std::uint64_t first = 0; (first = next_.fetch_add(batch_)) < blocks_;) {
       for (std::uint64_t i = first; i < std::min(first + batch_, blocks_); ++i) {
-        if (!run_block(runner, order_[i], nullptr)) return;
+        if (!run_block(runner, order_[i], nullptr)) break;
       }
     }
     leave();
@@ -83,20 +89,34 @@ class Job {
   }
 
   void report() const {
-    if (failed_) throw KernelFailure(failure_);
-    notify_observers(dispatch_.kernel, dispatch_.grid, read_grid_width_);
+    if (failed_) throw KernelFailure(named(failure_));
+    // Only now is such a kernel known.
+    const dim3 block = dispatch_.block;
+    if (dispatch_.kernel == nullptr &&
+        static_cast<int>(block.x * block.y * block.z) > launch_bound(kernel_)) {
+      throw KernelFailure(
+          named("the block is above the launch bound of " + std::to_string(launch_bound(kernel_))));
+    }
+    notify_observers(kernel_, dispatch_.grid, read_grid_width_);
   }
 
  private:
+  std::string named(const std::string& failure) const {
+    const std::string name = readable_name_at(kernel_);
+    return name.empty() ? failure : name + ": " + failure;
+  }
+
   void enter() const {
     gridDim = dispatch_.grid;
     blockDim = dispatch_.block;
     warpSize = wave_size_;
+    running_kernel = dispatch_.kernel;
     take_grid_width_read();
   }
 
   void leave() {
     if (take_grid_width_read()) read_grid_width_ = true;
+    if (running_kernel != nullptr) kernel_ = running_kernel;
   }
 
   bool run_block(BlockRunner& runner, std::uint64_t block, GridBarrier* barrier) {
@@ -120,6 +140,7 @@ class Job {
   std::uint64_t batch_;
   Order order_;
   std::atomic<std::uint64_t> next_{0};
+  std::atomic<const void*> kernel_{nullptr};
   std::atomic<bool> read_grid_width_{false};
   std::atomic<bool> failed_{false};
   std::string failure_;
@@ -127,10 +148,13 @@ class Job {
 
 /// A fiber may not move between threads, because code caches the address of thread_local data.
 BlockRunner& this_threads_runner() {
-  // Static destructors run after the main thread's own, and then get a runner that is never freed.
+  // Static destructors run after the main thread's own and may launch, so its runner is never
+  // freed.
   thread_local BlockRunner* own = nullptr;
   thread_local const struct Reaper {
-    ~Reaper() { delete std::exchange(own, nullptr); }
+    ~Reaper() {
+      if (syscall(SYS_gettid) != getpid()) delete std::exchange(own, nullptr);
+    }
   } reaper;
   if (own == nullptr) own = new BlockRunner(machine().seed);
   return *own;

@@ -5,6 +5,7 @@
 #include "devices.hpp"
 #include "errors.hpp"
 #include "grid.hpp"
+#include "launch_bound.hpp"
 #include "queues.hpp"
 #include "symbols.hpp"
 
@@ -14,19 +15,6 @@ namespace gridfit::cpu {
 namespace {
 
 using std::to_string;
-
-constexpr int largest_block = 1024;
-
-/// Counts the no-ops that __launch_bounds__ put before the function. Alignment padding may add a
-/// few more, which the division drops.
-int launch_bound(const void* kernel) {
-  constexpr unsigned char nop = 0x90;
-  const auto* const entry = static_cast<const unsigned char*>(kernel);
-  int nops = 0;
-  while (nops < largest_block * GRIDFIT_CPU_NOPS_PER_THREAD && entry[-1 - nops] == nop) ++nops;
-  const int bound = nops / GRIDFIT_CPU_NOPS_PER_THREAD;
-  return bound == 0 ? largest_block : bound;
-}
 
 const Architecture& architecture_of(const hipDeviceProp_t& device) {
   return *find_architecture(architecture_name(device.gcnArchName));
@@ -115,7 +103,13 @@ hipError_t enqueue(Dispatch dispatch, hipStream_t stream) {
 }  // namespace gridfit::cpu
 
 hipError_t hipFuncGetAttributes(hipFuncAttributes* attributes, const void* kernel) {
-  *attributes = {gridfit::cpu::launch_bound(kernel), 0, 0};
+  using namespace gridfit::cpu;
+  int current = 0;
+  if (const hipError_t error = current_ordinal(current)) return error;
+  *attributes = {};
+  attributes->maxThreadsPerBlock = launch_bound(kernel);
+  attributes->maxDynamicSharedSizeBytes =
+      static_cast<int>(machine().devices[current].sharedMemPerBlock);
   return hipSuccess;
 }
 
@@ -152,4 +146,26 @@ hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void*
 hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, hipFunction_t function,
                                                               int block, std::size_t lds) {
   return hipOccupancyMaxActiveBlocksPerMultiprocessor(blocks, function, block, lds);
+}
+
+/// The largest block, in whole waves, of those that keep the most threads resident.
+hipError_t hipOccupancyMaxPotentialBlockSize(int* grid, int* block, const void* kernel,
+                                             std::size_t lds, int limit) {
+  using namespace gridfit::cpu;
+  int current = 0;
+  if (const hipError_t error = current_ordinal(current)) return error;
+  const hipDeviceProp_t& device = machine().devices[current];
+  const int largest = std::min(launch_bound(kernel), limit > 0 ? limit : largest_block);
+  *grid = *block = 0;
+  for (int size = largest; size > 0; size = (size - 1) / device.warpSize * device.warpSize) {
+    int blocks = 0;
+    if (const hipError_t error =
+            hipOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, size, lds))
+      return error;
+    blocks *= device.multiProcessorCount;
+    if (blocks * size <= *grid * *block) continue;
+    *grid = blocks;
+    *block = size;
+  }
+  return hipSuccess;
 }

@@ -50,6 +50,7 @@ struct Queues::State {
   std::vector<std::shared_ptr<Queue>> all;  // A destroyed stream stays until its work is done.
   std::map<hipStream_t, Queue*> by_handle;
   std::map<int, Queue*> null_streams;
+  std::map<std::pair<int, std::thread::id>, Queue*> per_thread_streams;
   std::string kernel_failure;
 };
 
@@ -88,7 +89,7 @@ hipError_t Queues::destroy(hipStream_t stream) {
 }
 
 hipError_t Queues::find(hipStream_t stream, Queue*& queue) {
-  if (stream != nullptr) {
+  if (stream != nullptr && stream != hipStreamPerThread) {
     const auto found = state_.by_handle.find(stream);
     if (found == state_.by_handle.end()) return fail(hipErrorInvalidHandle, "no such stream");
     queue = found->second;
@@ -96,12 +97,15 @@ hipError_t Queues::find(hipStream_t stream, Queue*& queue) {
   }
   int device = 0;
   if (const hipError_t error = current_ordinal(device)) return error;
-  Queue*& null_stream = state_.null_streams[device];
-  if (null_stream == nullptr) {
-    null_stream = &state_.add(device);
-    null_stream->is_null_stream = true;
+  Queue*& implicit = stream == nullptr
+                         ? state_.null_streams[device]
+                         : state_.per_thread_streams[{device, std::this_thread::get_id()}];
+  if (implicit == nullptr) {
+    implicit = &state_.add(device);
+    implicit->is_null_stream = stream == nullptr;
+    if (stream != nullptr) state_.by_handle[handle_of(implicit)] = implicit;
   }
-  queue = null_stream;
+  queue = implicit;
   return hipSuccess;
 }
 
@@ -158,6 +162,12 @@ hipError_t Queues::wait_for(const Mark& mark) {
   if (mark.queue) run_until(mark);
   if (state_.kernel_failure.empty()) return hipSuccess;
   return fail(hipErrorLaunchFailure, std::exchange(state_.kernel_failure, ""));
+}
+
+hipError_t Queues::poll(const Mark& mark) {
+  if (!mark.queue || mark.queue->finished >= mark.tasks) return hipSuccess;
+  const hipError_t error = wait_for({mark.queue, mark.queue->finished + 1});
+  return error != hipSuccess ? error : hipErrorNotReady;
 }
 
 hipError_t Queues::wait_for_stream(hipStream_t stream) {

@@ -3,7 +3,7 @@
 // Work is queued, and runs only when something waits for it. So a program that forgets to
 // synchronise sees stale data every time, not just on a bad day.
 
-#include <hip/cpu/host_api.h>
+#include <hip/hip_runtime_api.h>
 
 #include <cstdint>
 #include <deque>
@@ -68,6 +68,8 @@ class Queues {
 
   /// Runs what `mark` depends on, and nothing else. Reports a kernel that failed meanwhile.
   hipError_t wait_for(const Mark& mark);
+  /// Whether `mark` is reached. If not it runs one task, so that a loop that polls comes to an end.
+  hipError_t poll(const Mark& mark);
   hipError_t wait_for_stream(hipStream_t stream);
   hipError_t wait_for_device(int device);
 

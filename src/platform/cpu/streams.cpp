@@ -14,6 +14,25 @@ hipError_t hipStreamCreateWithFlags(hipStream_t* stream, unsigned flags) {
   return Queues().create(*stream, flags, {});
 }
 
+hipError_t hipStreamCreateWithPriority(hipStream_t* stream, unsigned flags, int) {
+  return hipStreamCreateWithFlags(stream, flags);
+}
+
+/// There is one priority.
+hipError_t hipDeviceGetStreamPriorityRange(int* least, int* greatest) {
+  if (least != nullptr) *least = 0;
+  if (greatest != nullptr) *greatest = 0;
+  return hipSuccess;
+}
+
+hipError_t hipStreamGetFlags(hipStream_t stream, unsigned* flags) {
+  Queues queues;
+  Queue* queue = nullptr;
+  if (const hipError_t error = queues.find(stream, queue)) return error;
+  *flags = queue->orders_with_null_stream ? hipStreamDefault : hipStreamNonBlocking;
+  return hipSuccess;
+}
+
 hipError_t hipExtStreamCreateWithCUMask(hipStream_t* stream, std::uint32_t words,
                                         const std::uint32_t* mask) {
   if (words == 0) return fail(hipErrorInvalidValue, "the CU mask is empty");
@@ -43,15 +62,18 @@ hipError_t hipStreamDestroy(hipStream_t stream) { return Queues().destroy(stream
 
 hipError_t hipStreamSynchronize(hipStream_t stream) { return Queues().wait_for_stream(stream); }
 
-/// Runs one task per call, so that a loop that polls comes to an end.
 hipError_t hipStreamQuery(hipStream_t stream) {
   Queues queues;
   Queue* queue = nullptr;
   if (const hipError_t error = queues.find(stream, queue)) return error;
   if (const hipError_t error = queues.refuse_during_capture("querying", queue)) return error;
-  if (queue->pending.empty()) return hipSuccess;
-  const hipError_t error = queues.wait_for({queue->shared_from_this(), queue->finished + 1});
-  return error != hipSuccess ? error : hipErrorNotReady;
+  return queues.poll(queue->end());
+}
+
+hipError_t hipStreamAddCallback(hipStream_t stream, hipStreamCallback_t callback, void* data,
+                                unsigned) {
+  if (callback == nullptr) return fail(hipErrorInvalidValue, "the callback is null");
+  return Queues().submit(stream, {[=] { callback(stream, hipSuccess, data); }, {}});
 }
 
 hipError_t hipLaunchHostFunc(hipStream_t stream, hipHostFn_t function, void* data) {

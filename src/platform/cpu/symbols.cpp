@@ -3,22 +3,30 @@
 #include "errors.hpp"
 #include "process.hpp"
 
+#include <cxxabi.h>
 #include <link.h>
 
+#include <cstdlib>
 #include <cstring>
 #include <fstream>
 #include <map>
+#include <memory>
 #include <sstream>
 #include <unordered_map>
 #include <vector>
 
 namespace gridfit::cpu {
 
-/// By address in the file. Empty where one address has several names.
-using FunctionNames = std::unordered_map<std::uintptr_t, std::string>;
+struct Symbol {
+  std::string name;  ///< Empty where one address has several.
+  std::size_t bytes = 0;
+};
+
+/// Functions and variables, by address in their file.
+using SymbolTable = std::unordered_map<std::uintptr_t, Symbol>;
 
 struct SymbolCache {
-  std::map<std::uintptr_t, FunctionNames> by_load_bias;
+  std::map<std::uintptr_t, SymbolTable> by_load_bias;
   unsigned long long unloads = 0;
 };
 
@@ -28,12 +36,14 @@ namespace {
 struct Module {
   std::uintptr_t address;
   std::uintptr_t load_bias = 0;
+  std::uintptr_t start = 0;        ///< Mapped from its file, which zeroed variables are not.
   unsigned long long unloads = 0;  ///< Of any library, so far.
 };
 
 int match_module(dl_phdr_info* candidate, std::size_t, void* wanted) {
   Module& module = *static_cast<Module*>(wanted);
   module.load_bias = candidate->dlpi_addr;
+  module.start = reinterpret_cast<std::uintptr_t>(candidate->dlpi_phdr);
   module.unloads = candidate->dlpi_subs;
   for (int i = 0; i < candidate->dlpi_phnum; ++i) {
     const ElfW(Phdr) & segment = candidate->dlpi_phdr[i];
@@ -66,46 +76,64 @@ std::vector<T> read_array(std::istream& file, std::uint64_t offset, std::size_t 
   return file ? items : std::vector<T>();
 }
 
-FunctionNames read_function_names(const std::string& path) {
+SymbolTable read_symbols(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
   const auto header = read_array<ElfW(Ehdr)>(file, 0, sizeof(ElfW(Ehdr)));
   if (header.empty()) return {};
   const auto sections =
       read_array<ElfW(Shdr)>(file, header[0].e_shoff, header[0].e_shnum * sizeof(ElfW(Shdr)));
-  FunctionNames names;
+  SymbolTable symbols;
   for (const ElfW(Shdr) & table : sections) {
     if (table.sh_type != SHT_SYMTAB && table.sh_type != SHT_DYNSYM) continue;
     const ElfW(Shdr) & strings = sections.at(table.sh_link);
     const auto text = read_array<char>(file, strings.sh_offset, strings.sh_size);
     for (const auto& symbol : read_array<ElfW(Sym)>(file, table.sh_offset, table.sh_size)) {
-      if (ELF64_ST_TYPE(symbol.st_info) != STT_FUNC || symbol.st_name >= text.size()) continue;
+      const int type = ELF64_ST_TYPE(symbol.st_info);
+      if ((type != STT_FUNC && type != STT_OBJECT) || symbol.st_name >= text.size()) continue;
       // Compilers and linkers add suffixes, such as .localalias, .lto_priv.0 and @VERSION.
       const char* const start = &text[symbol.st_name];
       const std::string_view name(start, std::strcspn(start, ".@"));
-      std::string& known = names.try_emplace(symbol.st_value, name).first->second;
+      std::string& known =
+          symbols.try_emplace(symbol.st_value, Symbol{std::string(name), symbol.st_size})
+              .first->second.name;
       if (known != name) known.clear();
     }
   }
-  return names;
+  return symbols;
 }
 
-std::string find_symbol(std::uintptr_t address) {
+Symbol find_symbol(const void* address) {
   const Locked<SymbolCache> cache;
-  Module module{address};
-  if (dl_iterate_phdr(match_module, &module) == 0) return "";
+  Module module{reinterpret_cast<std::uintptr_t>(address)};
+  if (dl_iterate_phdr(match_module, &module) == 0) return {};
   if (cache->unloads != module.unloads) *cache = {{}, module.unloads};
   const auto [entry, is_new] = cache->by_load_bias.try_emplace(module.load_bias);
-  FunctionNames& names = entry->second;
-  if (is_new) names = read_function_names(file_mapped_at(address));
-  const auto found = names.find(address - module.load_bias);
-  return found == names.end() ? "" : found->second;
+  SymbolTable& symbols = entry->second;
+  if (is_new) symbols = read_symbols(file_mapped_at(module.start));
+  const auto found = symbols.find(module.address - module.load_bias);
+  return found == symbols.end() ? Symbol() : found->second;
 }
 
 }  // namespace
 
 const char* symbol_at(const void* address) {
-  const std::string symbol = find_symbol(reinterpret_cast<std::uintptr_t>(address));
-  return symbol.empty() ? nullptr : intern(symbol);
+  const std::string name = find_symbol(address).name;
+  return name.empty() ? nullptr : intern(name);
+}
+
+std::string readable_name_at(const void* address) {
+  const std::string name = find_symbol(address).name;
+  if (name.rfind("_Z", 0) != 0) return name;
+  const std::unique_ptr<char, void (*)(void*)> readable(
+      abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), std::free);
+  return readable ? readable.get() : name;
+}
+
+std::size_t size_at(const void* address) { return find_symbol(address).bytes; }
+
+bool is_static(const void* address) {
+  Module module{reinterpret_cast<std::uintptr_t>(address)};
+  return dl_iterate_phdr(match_module, &module) != 0;
 }
 
 }  // namespace gridfit::cpu

@@ -1,9 +1,21 @@
 #pragma once
 
+#include <cstddef>
+#include <string>
+
 namespace gridfit::cpu {
 
 /// The symbol of the function that starts at `address`, valid for ever. Null if its file is
 /// stripped, or if the linker folded several functions into it.
 const char* symbol_at(const void* address);
+
+/// The same as a person would write it, or empty.
+std::string readable_name_at(const void* address);
+
+/// The bytes of the variable that starts at `address`, or 0 if no symbol does.
+std::size_t size_at(const void* address);
+
+/// Whether `address` is in the program or one of its libraries, and so not on a stack or the heap.
+bool is_static(const void* address);
 
 }  // namespace gridfit::cpu

@@ -1,12 +1,25 @@
 #pragma once
 
-// The part of HIP that gridfit and its examples use, run on the CPU and held to strict rules.
-
-#ifndef GRIDFIT_PLATFORM_CPU
-#define GRIDFIT_PLATFORM_CPU 1
-#endif
+// HIP, run on the CPU and held to strict rules. docs/cpu-platform.md says what is in and out.
 
 #include <hip/cpu/atomics.h>
-#include <hip/cpu/host_api.h>
+#include <hip/cpu/bits.h>
+#include <hip/cpu/builtins.h>
+#include <hip/cpu/conversions.h>
 #include <hip/cpu/kernel_language.h>
-#include <hip/cpu/launch.h>
+#include <hip/cpu/launch_syntax.h>
+#include <hip/cpu/math.h>
+#include <hip/cpu/wave.h>
+#include <hip/hip_runtime_api.h>
+#include <hip/hip_vector_types.h>
+
+// Programs rely on ROCm's header to bring these.
+#include <assert.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <thread>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <hip/cpu/host_api.h>
+#include <hip/cpu/api/kernels.h>
 
 namespace gridfit::cpu {
 

@@ -1,34 +1,9 @@
 #pragma once
 
+// What the threads of a block share: LDS, barriers and fences.
+
 #include <hip/cpu/builtins.h>
-
-#include <math.h>
-
-#include <cstring>
-#include <type_traits>
-
-#define __global__
-#define __device__
-#define __host__
-#define __forceinline__ inline __attribute__((always_inline))
-
-// A worker thread runs one block at a time.
-#define __shared__ thread_local
-#define HIP_DYNAMIC_SHARED(type, name) \
-  auto* const name = static_cast<type*>(::gridfit::cpu::dynamic_lds());
-
-// A bound is stored as a run of no-ops before the function, the one mark that templates keep.
-#define GRIDFIT_CPU_NOPS_PER_THREAD 8
-#define GRIDFIT_CPU_BOUND(threads, ...)                                            \
-  __attribute__((patchable_function_entry(GRIDFIT_CPU_NOPS_PER_THREAD * (threads), \
-                                          GRIDFIT_CPU_NOPS_PER_THREAD * (threads))))
-// Clang refuses a template parameter in that attribute.
-#if defined(__x86_64__) && !defined(__clang__)
-#define __launch_bounds__(...) GRIDFIT_CPU_BOUND(__VA_ARGS__, 0)
-#else
-#define __launch_bounds__(...)
-#define GRIDFIT_CPU_IGNORES_LAUNCH_BOUNDS
-#endif
+#include <hip/hip_common.h>
 
 namespace gridfit::cpu {
 
@@ -42,54 +17,65 @@ struct Place {
   }
 };
 
+/// The same for every block that this host thread runs.
 void* dynamic_lds();
+
+/// What the rewriter binds an `extern __shared__` array to.
+struct DynamicLds {
+  template <class Array>
+  operator Array&() const {
+    return *static_cast<Array*>(dynamic_lds());
+  }
+};
+
 void barrier(Place place);
+/// Also returns how many of the block's threads voted yes.
+int counting_barrier(bool vote, Place place);
 void grid_barrier(Place place);
 
-/// Offers `value` to the wave and returns that of lane `source`, or garbage if it took no part.
-std::uint64_t exchange(std::uint64_t value, int source, Place place);
+/// Fails the kernel, which the next synchronising call reports.
+[[noreturn]] void trap(const char* why, Place place);
 
-inline int lane() {
-  const auto thread = threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
-  return static_cast<int>(thread) & (warpSize - 1);
-}
+/// Nanoseconds, since this platform's clocks run at 1 GHz.
+long long ticks();
 
-template <class T>
-T shuffle(T value, int source, Place place) {
-  static_assert(std::is_arithmetic_v<T> && sizeof(T) <= 8, "HIP shuffles only scalars");
-  std::uint64_t bits = 0;
-  std::memcpy(&bits, &value, sizeof(T));
-  bits = exchange(bits, source, place);
-  std::memcpy(&value, &bits, sizeof(T));
-  return value;
+inline unsigned block_threads() { return blockDim.x * blockDim.y * blockDim.z; }
+inline unsigned thread_rank() {
+  return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
 }
 
 }  // namespace gridfit::cpu
 
 #define GRIDFIT_CPU_CALLER ::gridfit::cpu::Place place = ::gridfit::cpu::Place::here()
 
+#ifdef GRIDFIT_CPU_REWRITING
+#define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
+#else
+#define HIP_DYNAMIC_SHARED(type, name) \
+  auto* const name = static_cast<type*>(::gridfit::cpu::dynamic_lds());
+#endif
+
 inline void __syncthreads(GRIDFIT_CPU_CALLER) { gridfit::cpu::barrier(place); }
+inline int __syncthreads_count(int vote, GRIDFIT_CPU_CALLER) {
+  return gridfit::cpu::counting_barrier(vote != 0, place);
+}
+inline int __syncthreads_or(int vote, GRIDFIT_CPU_CALLER) {
+  return gridfit::cpu::counting_barrier(vote != 0, place) != 0;
+}
+inline int __syncthreads_and(int vote, GRIDFIT_CPU_CALLER) {
+  return gridfit::cpu::counting_barrier(vote == 0, place) == 0;
+}
+
+inline void __threadfence_block() { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
 inline void __threadfence() { __sync_synchronize(); }
 inline void __threadfence_system() { __sync_synchronize(); }
 
 template <class T>
-T __shfl(T value, int source, int width = warpSize, GRIDFIT_CPU_CALLER) {
-  const int first = gridfit::cpu::lane() & ~(width - 1);
-  return gridfit::cpu::shuffle(value, first + (source & (width - 1)), place);
+T __ldg(const T* address) {
+  return *address;
 }
 
-template <class T>
-T __shfl_down(T value, unsigned delta, int width = warpSize, GRIDFIT_CPU_CALLER) {
-  const int self = gridfit::cpu::lane();
-  const int step = static_cast<int>(delta);
-  return gridfit::cpu::shuffle(value, (self & (width - 1)) + step < width ? self + step : self,
-                               place);
-}
-
-template <class T>
-T __shfl_xor(T value, int mask, int width = warpSize, GRIDFIT_CPU_CALLER) {
-  const int self = gridfit::cpu::lane();
-  const int source = self ^ mask;
-  return gridfit::cpu::shuffle(value, source < ((self + width) & ~(width - 1)) ? source : self,
-                               place);
-}
+inline long long clock64() { return gridfit::cpu::ticks(); }
+inline long long wall_clock64() { return gridfit::cpu::ticks(); }
+inline long long __clock64() { return gridfit::cpu::ticks(); }
+inline long long __clock() { return gridfit::cpu::ticks(); }

@@ -1,15 +1,15 @@
 #pragma once
 
-#include <hip/cpu/host_api.h>
+#include <hip/cpu/api/kernels.h>
 
 #include <functional>
-#include <tuple>
+#include <type_traits>
 #include <utility>
 
 namespace gridfit::cpu {
 
 struct Dispatch {
-  const void* kernel;
+  const void* kernel;  ///< Null if only running it can tell which overload a call chose.
   dim3 grid;
   dim3 block;
   std::size_t lds;
@@ -27,8 +27,6 @@ hipError_t enqueue(Dispatch dispatch, hipStream_t stream);
 template <class... Params>
 Dispatch bind(void (*kernel)(Params...), dim3 grid, dim3 block, std::size_t lds,
               const std::decay_t<Params>&... arguments) {
-  static_assert((std::is_trivially_copy_constructible_v<Params> && ...),
-                "a GPU receives a kernel's arguments as plain bytes");
   return {reinterpret_cast<const void*>(kernel), grid, block, lds,
           [kernel, arguments...] { kernel(arguments...); }};
 }
@@ -36,7 +34,8 @@ Dispatch bind(void (*kernel)(Params...), dim3 grid, dim3 block, std::size_t lds,
 template <class... Params, std::size_t... index>
 Dispatch bind_array(void (*kernel)(Params...), dim3 grid, dim3 block, std::size_t lds,
                     [[maybe_unused]] void** arguments, std::index_sequence<index...>) {
-  return cpu::bind(kernel, grid, block, lds, *static_cast<Params*>(arguments[index])...);
+  return cpu::bind(kernel, grid, block, lds,
+                   *static_cast<std::decay_t<Params>*>(arguments[index])...);
 }
 
 template <class... Params>
@@ -64,5 +63,16 @@ hipError_t hipLaunchCooperativeKernel(void (*kernel)(Params...), dim3 grid, dim3
   return enqueue(std::move(dispatch), stream);
 }
 
-#define HIP_KERNEL_NAME(...) __VA_ARGS__
-#define hipLaunchKernelGGL(...) static_cast<void>(::gridfit::cpu::launch(__VA_ARGS__))
+/// With no code object to describe a kernel's parameters, only its type can.
+template <class Untyped>
+hipError_t hipLaunchKernel(Untyped*, dim3, dim3, void**, std::size_t = 0, hipStream_t = nullptr) {
+  static_assert(std::is_function_v<Untyped>,
+                "gridfit's cpu platform cannot launch a kernel that was stored as a void*");
+  return hipErrorInvalidDeviceFunction;
+}
+
+template <class Untyped>
+hipError_t hipLaunchCooperativeKernel(Untyped* kernel, dim3 grid, dim3 block, void** arguments,
+                                      unsigned, hipStream_t) {
+  return hipLaunchKernel(kernel, grid, block, arguments);
+}

@@ -1,0 +1,85 @@
+#include "allocations.hpp"
+#include "errors.hpp"
+#include "queues.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace gridfit::cpu {
+namespace {
+
+hipError_t check_range(const void* address, std::size_t bytes) {
+  if (address != nullptr && allocations().room_at(address).value_or(bytes) >= bytes) {
+    return hipSuccess;
+  }
+  return fail(hipErrorInvalidValue, "the range is null or runs past the end of its allocation");
+}
+
+hipError_t submit_copy(Queues& queues, void* to, const void* from, std::size_t bytes,
+                       hipStream_t stream, bool may_stage) {
+  if (bytes == 0) return hipSuccess;
+  if (const hipError_t error = check_range(to, bytes)) return error;
+  if (const hipError_t error = check_range(from, bytes)) return error;
+  if (!may_stage || allocations().room_at(from)) {
+    return queues.submit(stream, {[=] { std::memmove(to, from, bytes); }, {}});
+  }
+  // Pageable memory is staged before the call returns, so the caller may reuse it.
+  std::string staged(static_cast<const char*>(from), bytes);
+  auto copy = [to, staged = std::move(staged)] {
+    staged.copy(static_cast<char*>(to), staged.size());
+  };
+  return queues.submit(stream, {std::move(copy), {}});
+}
+
+/// As on a GPU, this does not make the host wait.
+template <class Word>
+hipError_t submit_fill(void* to, Word value, std::size_t count, hipStream_t stream) {
+  if (count == 0) return hipSuccess;
+  Queues queues;
+  if (const hipError_t error = check_range(to, count * sizeof(Word))) return error;
+  return queues.submit(stream, {[=] { std::fill_n(static_cast<Word*>(to), count, value); }, {}});
+}
+
+}  // namespace
+}  // namespace gridfit::cpu
+
+using namespace gridfit::cpu;
+
+hipError_t hipMemcpy(void* to, const void* from, std::size_t bytes, hipMemcpyKind kind) {
+  return hipMemcpyWithStream(to, from, bytes, kind, nullptr);
+}
+
+hipError_t hipMemcpyWithStream(void* to, const void* from, std::size_t bytes, hipMemcpyKind,
+                               hipStream_t stream) {
+  Queues queues;
+  Queue* queue = nullptr;
+  if (const hipError_t error = queues.find(stream, queue)) return error;
+  if (const hipError_t error = queues.refuse_during_capture("hipMemcpy", queue)) return error;
+  if (const hipError_t error = submit_copy(queues, to, from, bytes, stream, false)) return error;
+  return queues.wait_for_stream(stream);
+}
+
+hipError_t hipMemcpyAsync(void* to, const void* from, std::size_t bytes, hipMemcpyKind kind,
+                          hipStream_t stream) {
+  Queues queues;
+  Queue* queue = nullptr;
+  if (const hipError_t error = queues.find(stream, queue)) return error;
+  const bool from_device = kind == hipMemcpyDeviceToHost || kind == hipMemcpyDeviceToDevice;
+  if (const hipError_t error = submit_copy(queues, to, from, bytes, stream, !from_device))
+    return error;
+  // HIP promises that a copy to pageable memory is done when the call returns.
+  const bool to_device = kind == hipMemcpyHostToDevice || kind == hipMemcpyDeviceToDevice;
+  const bool waits = bytes != 0 && !to_device && !allocations().room_at(to) && !queue->capture;
+  return waits ? queues.wait_for(queue->end()) : hipSuccess;
+}
+
+hipError_t hipMemsetAsync(void* to, int value, std::size_t bytes, hipStream_t stream) {
+  return submit_fill(to, static_cast<unsigned char>(value), bytes, stream);
+}
+hipError_t hipMemsetD16Async(void* to, unsigned short value, std::size_t count,
+                             hipStream_t stream) {
+  return submit_fill(to, value, count, stream);
+}
+hipError_t hipMemsetD32Async(void* to, int value, std::size_t count, hipStream_t stream) {
+  return submit_fill(to, value, count, stream);
+}

@@ -1,0 +1,73 @@
+#pragma once
+
+// This platform knows a kernel's name and launch bound, but not its registers or static LDS.
+
+#include <hip/cpu/api/streams.h>
+
+struct dim3 {
+  constexpr dim3(std::uint32_t size_x = 1, std::uint32_t size_y = 1, std::uint32_t size_z = 1)
+      : x(size_x), y(size_y), z(size_z) {}
+
+  std::uint32_t x;
+  std::uint32_t y;
+  std::uint32_t z;
+};
+
+using hipFunction_t = struct ihipModuleSymbol_t*;
+
+struct hipFuncAttributes {
+  int maxThreadsPerBlock;
+  int numRegs;
+  std::size_t sharedSizeBytes;
+  std::size_t constSizeBytes;
+  std::size_t localSizeBytes;
+  int maxDynamicSharedSizeBytes;
+};
+
+enum hipFunction_attribute : int {
+  HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 0,
+  HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES = 1,
+  HIP_FUNC_ATTRIBUTE_NUM_REGS = 4,
+};
+
+hipError_t hipFuncGetAttributes(hipFuncAttributes* attributes, const void* kernel);
+hipError_t hipGetFuncBySymbol(hipFunction_t* function, const void* kernel);
+hipError_t hipFuncGetAttribute(int* value, hipFunction_attribute attribute, hipFunction_t function);
+const char* hipKernelNameRef(hipFunction_t function);
+const char* hipKernelNameRefByPtr(const void* kernel, hipStream_t stream);
+
+inline constexpr unsigned hipOccupancyDefault = 0;
+
+hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel, int block,
+                                                        std::size_t lds);
+hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, hipFunction_t function,
+                                                              int block, std::size_t lds);
+
+hipError_t hipOccupancyMaxPotentialBlockSize(int* grid, int* block, const void* kernel,
+                                             std::size_t lds = 0, int limit = 0);
+
+template <class Kernel>
+hipError_t hipFuncGetAttributes(hipFuncAttributes* attributes, Kernel* kernel) {
+  return hipFuncGetAttributes(attributes, reinterpret_cast<const void*>(kernel));
+}
+
+template <class Kernel>
+hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, Kernel kernel, int block,
+                                                        std::size_t lds) {
+  return hipOccupancyMaxActiveBlocksPerMultiprocessor(blocks, reinterpret_cast<const void*>(kernel),
+                                                      block, lds);
+}
+
+template <class Kernel>
+hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, Kernel kernel,
+                                                                 int block, std::size_t lds,
+                                                                 unsigned = hipOccupancyDefault) {
+  return hipOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel, block, lds);
+}
+
+template <class Kernel>
+hipError_t hipOccupancyMaxPotentialBlockSize(int* grid, int* block, Kernel kernel,
+                                             std::size_t lds = 0, int limit = 0) {
+  return hipOccupancyMaxPotentialBlockSize(grid, block, reinterpret_cast<const void*>(kernel), lds,
+                                           limit);
+}

@@ -1,0 +1,44 @@
+#include "commands.hpp"
+
+#include <algorithm>
+#include <string_view>
+
+namespace gridfit::cpu::rewriter {
+namespace {
+
+/// How many words, from `word` on, only the preprocessor may be given.
+int preprocessor_words(Command::const_iterator word) {
+  if (*word == "-MD" || *word == "-MMD" || *word == "-MP") return 1;
+  if (*word == "-Xclang" && word[1].rfind("-include", 0) == 0) return 4;
+  for (const std::string_view option : {"-D", "-U", "-I", "-isystem", "-iquote", "-idirafter",
+                                        "-include", "-imacros", "-MF", "-MT", "-MQ", "-Wp,"}) {
+    if (word->rfind(option, 0) == 0) return *word == option ? 2 : 1;
+  }
+  return 0;
+}
+
+}  // namespace
+
+std::optional<Steps> split(const Command& command) {
+  if (command.size() < 5) return std::nullopt;
+  const auto files = command.end() - 4;
+  if (files[0] != "-o" || files[2] != "-c" ||
+      std::find(command.begin(), files, "c++-header") != files) {
+    return std::nullopt;
+  }
+  const std::string& object = files[1];
+  const std::string& source = files[3];
+
+  Steps steps{{command.begin(), files}, object + ".ii", {}};
+  steps.preprocess.insert(steps.preprocess.end(), {"-DGRIDFIT_CPU_REWRITING", "-E", "-x", "c++",
+                                                   "-o", steps.preprocessed_file, source});
+  for (auto word = command.begin(); word < files;) {
+    const int skipped = *word == "-x" ? 2 : preprocessor_words(word);
+    if (skipped == 0) steps.compile.push_back(*word);
+    word += std::max(skipped, 1);
+  }
+  steps.compile.insert(steps.compile.end(), {"-o", object, "-c", steps.preprocessed_file});
+  return steps;
+}
+
+}  // namespace gridfit::cpu::rewriter

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace gridfit::cpu::rewriter {
+
+using Command = std::vector<std::string>;
+
+/// One compilation, as two commands with a file between them.
+struct Steps {
+  Command preprocess;  ///< Also writes the dependency file.
+  std::string preprocessed_file;
+  Command compile;
+};
+
+/// Splits a GCC or Clang command that ends as CMake's do, in `-o OBJECT -c SOURCE`. Empty for any
+/// other, and for one that precompiles a header.
+std::optional<Steps> split(const Command& command);
+
+}  // namespace gridfit::cpu::rewriter

@@ -1,0 +1,96 @@
+// A compiler launcher that lets a C++ compiler take HIP's syntax. It rewrites after the
+// preprocessor, where headers and macros are plain text and line marks keep the user's positions.
+
+#include "commands.hpp"
+#include "rewrite.hpp"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <fstream>
+#include <sstream>
+#include <system_error>
+
+namespace gridfit::cpu::rewriter {
+namespace {
+
+/// Returns the exit status. Messages go to `messages_file`, if there is one.
+int run(Command command, const char* messages_file = nullptr) {
+  std::vector<char*> words;
+  for (std::string& word : command) words.push_back(word.data());
+  words.push_back(nullptr);
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  if (messages_file != nullptr) {
+    posix_spawn_file_actions_addopen(&files, STDERR_FILENO, messages_file,
+                                     O_WRONLY | O_CREAT | O_TRUNC, 0666);
+  }
+  pid_t child = 0;
+  const int error = posix_spawnp(&child, words[0], &files, nullptr, words.data(), environ);
+  posix_spawn_file_actions_destroy(&files);
+  if (error != 0) throw std::system_error(error, std::generic_category(), "running " + command[0]);
+  int status = 0;
+  if (waitpid(child, &status, 0) != child) return 1;
+  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+class TemporaryFile {
+ public:
+  explicit TemporaryFile(std::string path) : path_(std::move(path)) {}
+  TemporaryFile(const TemporaryFile&) = delete;
+  TemporaryFile& operator=(const TemporaryFile&) = delete;
+  ~TemporaryFile() { std::remove(path()); }
+
+  const char* path() const { return path_.c_str(); }
+
+  std::string read() const {
+    std::ostringstream text;
+    text << std::ifstream(path_).rdbuf();
+    return text.str();
+  }
+
+  void write(const std::string& text) const {
+    if (std::ofstream(path_) << text << std::flush) return;
+    throw std::system_error(errno, std::generic_category(), "writing " + path_);
+  }
+
+ private:
+  std::string path_;
+};
+
+int compile(const Command& command) {
+  const std::optional<Steps> steps = split(command);
+  if (!steps) return run(command);
+
+  const TemporaryFile source(steps->preprocessed_file);
+  const TemporaryFile messages(steps->preprocessed_file + ".messages");
+  const int status = run(steps->preprocess, messages.path());
+  const std::optional<std::string> rewritten = rewrite(source.read());
+  // Plain C++ is compiled as it was asked for, since that gives the better diagnostics.
+  if (status == 0 && !rewritten) return run(command);
+
+  std::fputs(messages.read().c_str(), stderr);
+  if (status != 0) return status;
+  source.write(*rewritten);
+  return run(steps->compile);
+}
+
+}  // namespace
+}  // namespace gridfit::cpu::rewriter
+
+int main(int argc, char** argv) {
+  if (argc < 2) {
+    std::fputs("usage: gridfit-rewriter COMPILER [OPTION...] -o OBJECT -c SOURCE\n", stderr);
+    return 2;
+  }
+  try {
+    return gridfit::cpu::rewriter::compile({argv + 1, argv + argc});
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "gridfit-rewriter: %s\n", error.what());
+    return 1;
+  }
+}

@@ -1,0 +1,211 @@
+#include "rewrite.hpp"
+
+#include "tokens.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <utility>
+
+namespace gridfit::cpu::rewriter {
+namespace {
+
+/// Of a token. Stepping off either end gives an index whose token is empty.
+using Index = std::size_t;
+constexpr Index nowhere = ~Index{0};
+
+bool is_one_of(Token token, std::initializer_list<std::string_view> texts) {
+  return std::find(texts.begin(), texts.end(), token) != texts.end();
+}
+
+bool is_opening(Token token) { return is_one_of(token, {"(", "[", "{"}); }
+bool is_closing(Token token) { return is_one_of(token, {")", "]", "}"}); }
+
+/// A word that may be part of a kernel's name, and not the start of its statement.
+bool is_name(Token token) {
+  return is_word(token) &&
+         !is_one_of(token, {"if", "constexpr", "else", "for", "while", "do", "switch", "return"});
+}
+
+class Rewriter {
+ public:
+  explicit Rewriter(std::string_view source) : source_(source), tokens_(tokenize(source)) {}
+
+  std::optional<std::string> run() {
+    for (Index i = 0; i < tokens_.code.size(); ++i) rewrite_at(i);
+    for (const Token directive : tokens_.directives) drop_unrolling(directive);
+    if (edits_.empty()) return std::nullopt;
+    for (Index i = 0; i < tokens_.code.size(); ++i) finish_at(i);
+    return edited_source();
+  }
+
+ private:
+  struct Edit {
+    std::size_t length;
+    std::string text;
+  };
+
+  Token at(Index i) const { return i < tokens_.code.size() ? tokens_.code[i] : Token(); }
+
+  std::size_t offset_of(Token token) const { return token.data() - source_.data(); }
+
+  void replace(Token token, std::string text) {
+    edits_[offset_of(token)] = {token.size(), std::move(text)};
+  }
+
+  /// A token at a time, to leave the line breaks and line marks between them.
+  void erase(Index first, Index end) {
+    for (Index i = first; i < end; ++i) replace(at(i), std::string(at(i).size(), ' '));
+  }
+
+  std::string edited_source() const {
+    std::string result;
+    std::size_t copied = 0;
+    for (const auto& [offset, edit] : edits_) {
+      result.append(source_.substr(copied, offset - copied)).append(edit.text);
+      copied = offset + edit.length;
+    }
+    return result.append(source_.substr(copied));
+  }
+
+  /// The first token from `i` on, outside any brackets that open on the way, that `matches`.
+  template <class Matches>
+  Index find(Index i, Matches matches) const {
+    for (int depth = 0; depth >= 0 && !at(i).empty(); ++i) {
+      if (depth == 0 && matches(i)) return i;
+      depth += static_cast<int>(is_opening(at(i))) - static_cast<int>(is_closing(at(i)));
+    }
+    return nowhere;
+  }
+
+  Index find_one_of(Index first, std::initializer_list<std::string_view> texts) const {
+    return find(first, [&](Index i) { return is_one_of(at(i), texts); });
+  }
+
+  Index opening_bracket(Index i) const {
+    for (int depth = 0; !at(i).empty(); --i) {
+      depth += static_cast<int>(is_closing(at(i))) - static_cast<int>(is_opening(at(i)));
+      if (depth == 0) return i;
+    }
+    return nowhere;
+  }
+
+  Index opening_angle(Index i) const {
+    for (int depth = 0; !is_one_of(at(i), {"", ";"}); --i) {
+      if (is_closing(at(i))) i = opening_bracket(i);
+      depth += static_cast<int>(at(i) == ">") - static_cast<int>(at(i) == "<");
+      if (depth == 0) return i;
+    }
+    return nowhere;
+  }
+
+  /// Of an expression such as `ns::kernel<T>`, `table[i].kernel` or `(*pointer)`, from its end.
+  Index start_of_kernel(Index last) const {
+    if (is_one_of(at(last), {")", "]", ">"})) {
+      const Index open = at(last) == ">" ? opening_angle(last) : opening_bracket(last);
+      const bool is_suffix = at(last) != ")" || is_name(at(open - 1)) || at(open - 1) == ">";
+      return is_suffix ? start_of_kernel(open - 1) : open;
+    }
+    if (!is_name(at(last))) return nowhere;
+    const Index first = at(last - 1) == "template" ? last - 1 : last;
+    if (!is_one_of(at(first - 1), {"::", ".", "->"})) return first;
+    const bool is_global = at(first - 1) == "::" && !is_name(at(first - 2)) && at(first - 2) != ">";
+    return is_global ? first - 1 : start_of_kernel(first - 2);
+  }
+
+  /// Each of these makes the file need rewriting.
+  void rewrite_at(Index i) {
+    const Token token = at(i);
+    if (token == "{") scopes_.push_back(i);
+    if (token == "}" && scopes_.size() > 1) scopes_.pop_back();
+    if (token == "<<<" && at(i - 1) != "operator") rewrite_launch(i);
+    if (token == "__shared__") rewrite_dynamic_lds(i);
+    if (token == "hipLaunchKernel" || token == "hipLaunchCooperativeKernel") keep_kernel_type(i);
+    // The standard library has this word inside attributes, so it cannot be a macro.
+    if (token == "__noinline__" && !is_one_of(at(i - 1), {"(", ",", "::"})) {
+      replace(token, "__attribute__((noinline))");
+    }
+  }
+
+  /// Does the work of the macros that were left unexpanded.
+  void finish_at(Index i) {
+    const Token token = at(i);
+    if (token == "__shared__" && edits_.count(offset_of(token)) == 0)
+      replace(token, "thread_local");
+    if (token != "__global__") return;
+    erase(i, i + 1);
+    const Token body = at(find_one_of(i, {"{", ";"}));
+    if (body == "{") replace(body, "{ ::gridfit::cpu::identify_kernel();");
+  }
+
+  /// launch_syntax.h explains the result.
+  void rewrite_launch(Index open) {
+    const Index first = start_of_kernel(open - 1);
+    const Index close = find(open, [this](Index i) {
+      return at(i) == ";" ||
+             (at(i) == ">" && at(i + 1) == ">" && at(i + 2) == ">" && at(i + 3) == "(");
+    });
+    if (first == nowhere || at(close) != ">") return;
+    std::string kernel;
+    for (Index i = first; i < open; ++i) {
+      const bool is_joined = i == first || at(i - 1).data() + at(i - 1).size() == at(i).data();
+      kernel.append(is_joined ? "" : " ").append(at(i));
+    }
+    const auto lambda = [](const std::string& parameters, const std::string& call) {
+      return "[&](" + parameters + ") -> decltype(" + call + ") { return " + call + "; }, ";
+    };
+    erase(first, open + 1);
+    replace(at(first), " ::gridfit::cpu::configure(" +
+                           lambda("auto __pick", "__pick(" + kernel + ")") +
+                           lambda("auto&... __args", kernel + "(__args...)"));
+    erase(close, close + 3);
+    replace(at(close), ")");
+  }
+
+  /// `extern __shared__ T name[];` becomes a reference to the block's dynamic LDS.
+  void rewrite_dynamic_lds(Index shared) {
+    Index first = shared;
+    while (!is_one_of(at(first - 1), {"", ";", "{", "}"})) --first;
+    const Index storage = find_one_of(first, {"extern", ";"});
+    const Index end = find_one_of(shared, {";"});
+    if (at(storage) != "extern" || end == nowhere) return;
+    replace(at(storage), "static __attribute__((unused))");
+    for (Index i = shared; i < end;) {
+      const Index name = find(i, [this](Index j) { return at(j + 1) == "[" || at(j) == ";"; });
+      if (name >= end) return;
+      // Unlike the declaration, the reference may not be repeated.
+      if (!dynamic_arrays_.emplace(scopes_.back(), at(name)).second) return erase(storage, end);
+      i = find_one_of(name, {",", ";"});
+      replace(at(name), "(&" + std::string(at(name)) + ")");
+      replace(at(i), " = ::gridfit::cpu::DynamicLds()" + std::string(at(i)));
+    }
+  }
+
+  /// Drops the cast from `hipLaunchKernel((void*)kernel, ...)`: only its type tells its parameters.
+  void keep_kernel_type(Index call) {
+    const Index first = call + 2;
+    Index i = at(first) == "reinterpret_cast" ? first + 1 : first;
+    if (at(call + 1) != "(" || !is_one_of(at(i++), {"(", "<"})) return;
+    while (is_one_of(at(i), {"const", "void"})) ++i;
+    if (at(i) == "*" && is_one_of(at(i + 1), {")", ">"})) erase(first, i + 2);
+  }
+
+  /// GCC warns of these hints, and Clang does where it cannot follow them.
+  void drop_unrolling(Token directive) {
+    for (const std::string_view hint : {"#pragma unroll", "#pragma nounroll"}) {
+      if (directive.substr(0, hint.size()) == hint) replace(directive, "");
+    }
+  }
+
+  std::string_view source_;
+  Tokens tokens_;
+  std::map<std::size_t, Edit> edits_;                 ///< By offset in the source.
+  std::vector<Index> scopes_{nowhere};                ///< The braces that are open.
+  std::set<std::pair<Index, Token>> dynamic_arrays_;  ///< By scope and name.
+};
+
+}  // namespace
+
+std::optional<std::string> rewrite(std::string_view source) { return Rewriter(source).run(); }
+
+}  // namespace gridfit::cpu::rewriter

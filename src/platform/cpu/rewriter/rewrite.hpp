@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace gridfit::cpu::rewriter {
+
+/// Turns preprocessed HIP into C++, with every line where it was. Empty if it is C++ already.
+/// What it cannot make sense of stays, for the compiler to report.
+std::optional<std::string> rewrite(std::string_view source);
+
+}  // namespace gridfit::cpu::rewriter
