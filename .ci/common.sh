@@ -44,10 +44,29 @@ consume() {
   configure -S tests/consumer -B "$work/$1" -DHOW="$1" "${@:2}" && compile "$work/$1"
 }
 
-# check_machine_code BUILD TARGETS
+# check_machine_code FOLDER TARGETS FLAG COMMAND...: COMMAND compiles device code alone, for the
+# target that FLAG names.
 check_machine_code() {
+  local source target
   install_node
+  rm -rf "$1"
+  mkdir -p "$1"
+  for source in shipped strides planted; do
+    for target in $2; do
+      while (($(jobs -pr | wc -l) >= $(nproc))); do wait -n || true; done
+      "${@:4}" "$3=$target" -std=c++17 -Iinclude -Ikernels/include "tests/machine-code/$source.cpp" \
+        -o "$1/$source-$target.o" &
+    done
+  done
+  wait # What did not compile is missing, and fails the test that reads it.
+  MACHINE_CODE=$1 TARGETS=$2 node tests/machine-code/idle.test.js
+}
+
+# check_amd_machine_code FOLDER TARGETS CLANG...
+check_amd_machine_code() {
   install_packages llvm-22
   build_on_cpu gridfit
-  AMD_BUILD=$1 TARGETS=$2 node tests/machine-code/machine-code.test.js
+  check_machine_code "$1" "$2" --offload-arch "${@:3}" -x hip -c --cuda-device-only --no-gpu-bundle-output \
+    -Wall -Wextra -Werror
+  MACHINE_CODE=$1 TARGETS=$2 node tests/machine-code/throughput.test.js
 }

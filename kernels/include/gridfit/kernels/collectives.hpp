@@ -38,13 +38,21 @@ struct CombineSources {
   int more;
 };
 
+/// Apart from its kernel because LLVM 15, finding `arrays` stored in the visitor, would have each
+/// thread copy all the sources to scratch memory.
+template <bool aligned, class T, class Operation>
+__device__ __forceinline__ void pull_chunk(std::uint64_t count, T* out, const T* const* arrays,
+                                           int more) {
+  const CombineSources<T, Operation, aligned> visit{out, arrays, more};
+  TileReader<pack_width<T>, aligned, false>::all(head_of<pack_width<T>>(out, count), count, visit,
+                                                 arrays[0]);
+}
+
 /// Grid y is the chunk of the output.
 template <bool aligned, class T, class Operation>
 __global__ void pull_kernel(std::uint64_t count, T* out, Sources<T> sources, int more) {
-  using Reader = TileReader<pack_width<T>, aligned, false>;
-  const T* const* const arrays = sources.arrays + blockIdx.y;
-  const CombineSources<T, Operation, aligned> visit{out + blockIdx.y * count, arrays, more};
-  Reader::all(head_of<pack_width<T>>(visit.out, count), count, visit, arrays[0]);
+  pull_chunk<aligned, T, Operation>(count, out + blockIdx.y * count, sources.arrays + blockIdx.y,
+                                    more);
 }
 
 }  // namespace detail
