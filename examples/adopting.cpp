@@ -16,9 +16,8 @@ void before(int* x, int n, const hipDeviceProp_t& properties, hipStream_t stream
 }
 
 void after(int* x, int n, hipStream_t stream) {
-  gridfit::Policy policy;
-  policy.cap = 32;  // As it was. Leave it out for the default, 8.
-  policy.name = "increment";
+  // The same grid as before. Leave the policy out for the default, 8 blocks per CU.
+  const auto policy = gridfit::Policy{}.with_cap(gridfit::Cap::per_multiprocessor(32));
   gridfit::launch(increment, n, policy, stream, x, n);
 }
 

@@ -62,10 +62,8 @@ std::vector<unsigned> simulate_on_host(std::vector<Particle>& particles) {
   return contacts;
 }
 
-gridfit::Policy named(std::string_view name) {
-  gridfit::Policy policy;
-  policy.name = name;
-  return policy;
+constexpr gridfit::Policy named(gridfit::KernelName name) {
+  return gridfit::Policy{}.with_name(name);
 }
 
 bool run(bool learns) {

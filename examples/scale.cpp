@@ -15,9 +15,7 @@ void scale_every_way(float* x, int n, const int* count_ptr, int capacity, hipStr
   auto live = gridfit::on_device(count_ptr, capacity);  // A count that the host does not know.
   gridfit::launch(scale, live, stream, x, 2.0F, live);
 
-  gridfit::Policy policy;
-  policy.cap = 4;
-  policy.name = "scale";
+  const auto policy = gridfit::Policy{}.with_cap(4).with_name("scale");
   const gridfit::Launch l = gridfit::plan(scale, live, policy);  // Only choose.
   std::cout << l << '\n';
   gridfit::launch(scale, l, stream, x, 2.0F, live);  // Or <<<l.grid, l.block, l.lds, stream>>>.

@@ -26,6 +26,7 @@ function setTheScene() {
     fs.symlinkSync(`${bin}/example-bench`, `${folder}/my-bench`);
   }
   fs.symlinkSync(`${bin}/example-scale`, 'app');
+  fs.symlinkSync(`${bin}/example-particles`, 'particles');
   fs.chmodSync(
     write('omp-app', '#!/bin/sh\necho "steps/s: $LIBOMPTARGET_AMDGPU_TEAMS_PER_CU"\n'),
     0o755,

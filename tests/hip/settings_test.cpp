@@ -2,6 +2,7 @@
 
 #include <gridfit/core/profile.hpp>
 #include <gridfit/gridfit.hpp>
+#include <gridfit/hip/resources.hpp>
 
 #include "support/errors.hpp"
 #include "support/scratch.hpp"
@@ -168,6 +169,21 @@ TEST(Settings, LogCountsLaunchesAndShowsProfileMisses) {
   expect_stderr(program,
                 "  launches 3, grid 1 to 2, block 256, cap 8 (default), idle blocks 0\n"
                 "  profile misses 2");
+}
+
+TEST(Settings, LogHasTheIdleBlocksOfACountOnTheDevice) {
+  const auto program = [] {
+    setenv("GRIDFIT_LOG", "stderr", 1);
+    const DeviceArray<int> count(1);
+    const Policy policy = Policy{}.with_max_blocks(4).with_known_to_stride();
+    for (const int n : {1, 257, 5000}) {
+      count.write({n});
+      launch(nothing, on_device(count.data(), 1 << 20), policy, nullptr);
+    }
+    check(hipDeviceSynchronize());
+  };
+  expect_stderr(program,
+                "launches 3, grid 4, block 256, cap 8 (default), idle blocks 5, up to 5 trips\n");
 }
 
 }  // namespace
