@@ -14,6 +14,12 @@ const env = { PATH: `${path.resolve('system')}:${process.env.PATH}`, LD_LIBRARY_
 
 for (const program of programs) script(`packed/bin/${program}`, noteCall);
 script('packed/bin/gpu-tests', `${noteCall}; printf 'a.cpp:1: Skipped\\nno peer access\\n'`);
+const logsIdleBlocks = (idle) =>
+  script(
+    'packed/bin/example-particles',
+    `${noteCall}; echo 'idle blocks 12, trips 1'; echo '"idle_blocks": ${idle},' >"\${GRIDFIT_LOG:-/dev/null}"`,
+  );
+logsIdleBlocks(12);
 script('system/rocminfo', noteCall);
 script('system/timeout', 'echo "$4" >>limits; shift 4; exec "$@"');
 fs.cpSync(`${root}/bench/specs`, 'packed/specs', { recursive: true });
@@ -71,6 +77,14 @@ test('the summary says why a test was skipped', () =>
 
 test("an earlier run's results are not reported again", () =>
   assert.ok(!fs.existsSync('results/default.json')));
+
+test("a log that differs from the example's own count fails the check", () => {
+  assert.match(summary, /the log agrees with the example's own 12 idle blocks/);
+  logsIdleBlocks(121);
+  const { status, stdout } = run('packed/gpu-check', 'differing', env);
+  assert.equal(status, 1);
+  assert.match(stdout, /the log DISAGREES/);
+});
 
 test("a pack leaves the GPU's runtime, and what only it needs, to the other machine", () => {
   const needs = {

@@ -166,15 +166,28 @@ test('libraries that each carry gridfit share one log and one profile', () => {
   const entries = [{ platform: 'cpu', arch: 'gfx942', cus: 4, kernel: '*', cap: 2 }];
   write('profile.json', { gridfit_profile: 1, entries });
   for (const scope of ['local', 'global']) {
-    const turns = [scope, './a.so', '', './b.so', 'profile.json', './a.so', ''];
+    const turns = [scope, './a.so', 'a', '', './b.so', 'b', 'profile.json', './a.so', 'a', ''];
     assert.equal(succeed('log-plugin-host', turns, { GRIDFIT_LOG: `${scope}.json` }), '8\n2\n2\n');
     const idle = Object.values(byName(`${scope}.json`)).map(({ kernel, shapes }) => [
       kernel,
       shapes.map((shape) => shape.idle_blocks),
     ]);
     assert.deepEqual(idle, [
-      ['./a.so', [7, 31]],
-      ['./b.so', [7]],
+      ['a', [7, 31]],
+      ['b', [7]],
     ]);
   }
+});
+
+test('a kernel at the address of an unloaded one is asked about afresh', () => {
+  const plugin = fs.readFileSync(`${bin}/liblog-plugin.so`, 'latin1');
+  fs.writeFileSync('first.so', plugin, 'latin1');
+  fs.writeFileSync('second.so', plugin.replaceAll('_N_15visit', '_N_15other'), 'latin1');
+  // The preloaded copy's gridfit serves both, and outlives them.
+  succeed('log-plugin-host', ['local', './first.so', '', '', './second.so', '', ''], {
+    GRIDFIT_LOG: 'reloaded.json',
+    LD_PRELOAD: `${bin}/liblog-plugin.so`,
+  });
+  const names = Object.keys(byName('reloaded.json')).map((name) => /visit|other/.exec(name)[0]);
+  assert.deepEqual(names.sort(), ['other', 'visit']);
 });

@@ -179,7 +179,8 @@ __device__ inline StrideRange wave_stride(const Count& rows) {
   return detail::stride(thread_in_block() / wave_size(), waves, loaded.value());
 }
 
-/// A row per block, so the loop may hold barriers. Plan with items_per_block = 1.
+/// A row per block, so the loop may hold barriers. Plan with items_per_block = 1: by default
+/// a block is planned for every 256 rows, so one block would do all of 200.
 __device__ inline StrideRange block_stride(const Count& rows) {
   const detail::LoadedCount loaded(rows);
   if (loaded.ends_before_block(1)) return {};
