@@ -28,11 +28,10 @@ __device__ T from_neighbours(T value) {
   if constexpr (distance < 16 && sizeof(T) % 4 == 0) {
     constexpr int swap_lanes = 0xb1, swap_pairs = 0x4e, mirror_8 = 0x141, mirror_16 = 0x140;
     constexpr int controls[] = {0, swap_lanes, swap_pairs, 0, mirror_8, 0, 0, 0, mirror_16};
+    constexpr int control = controls[distance];  // It must be an immediate at -O0 too.
     int words[sizeof(T) / 4];
     __builtin_memcpy(words, &value, sizeof(T));
-    for (int& word : words) {
-      word = __builtin_amdgcn_update_dpp(0, word, controls[distance], 0xf, 0xf, true);
-    }
+    for (int& word : words) word = __builtin_amdgcn_update_dpp(0, word, control, 0xf, 0xf, true);
     __builtin_memcpy(&value, words, sizeof(T));
     return value;
   }
