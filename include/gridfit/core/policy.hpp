@@ -78,6 +78,16 @@ struct Policy {
   /// work.
   std::int64_t min_blocks = 0;
 
+ private:
+  // Before its callers, or clang cannot evaluate them in a constant.
+  template <class Field, class Value>
+  constexpr Policy with(Field Policy::* field, Value value) const {
+    Policy changed = *this;
+    changed.*field = Field(value);
+    return changed;
+  }
+
+ public:
   // Each gives a copy with one field changed: Policy{}.with_cap(4).with_block(256).
   // clang-format off
   [[nodiscard]] constexpr Policy with_cap(Cap value) const { return with(&Policy::cap, value); }
@@ -96,14 +106,6 @@ struct Policy {
   [[nodiscard]] constexpr Policy with_cap_per_batch(bool value = true) const { return with(&Policy::cap_per_batch, value); }
   [[nodiscard]] constexpr Policy with_known_to_stride(bool value = true) const { return with(&Policy::known_to_stride, value); }
   // clang-format on
-
- private:
-  template <class Field, class Value>
-  constexpr Policy with(Field Policy::* field, Value value) const {
-    Policy changed = *this;
-    changed.*field = Field(value);
-    return changed;
-  }
 };
 
 namespace detail {
