@@ -1,4 +1,5 @@
 #include "data.hpp"
+#include "extreme.hpp"
 #include "peer.hpp"
 
 namespace gridfit::bench {
@@ -7,19 +8,23 @@ namespace {
 constexpr int x_seed = 1;
 constexpr int y_seed = 2;
 
-/// Returns where the result goes, and has it checked against `term` reduced on the host.
-template <class Operation, class T, class Term>
-T* expect(Case& c, int arrays_read, Term term) {
-  T expected = Operation::template identity<T>;
-  for (std::uint64_t i = 0; i < c.n(); ++i) expected = Operation()(expected, term(i));
+template <class T>
+T read_result(const T* result) {
+  T value{};
+  check(hipDeviceSynchronize());
+  check(hipMemcpy(&value, result, sizeof value, hipMemcpyDeviceToHost));
+  return value;
+}
+
+/// Returns where the result goes, and has it checked against `term` summed on the host.
+template <class T, class Term>
+T* expect_sum(Case& c, int arrays_read, Term term) {
+  T expected = 0;
+  for (std::uint64_t i = 0; i < c.n(); ++i) expected += term(i);
   T* const result = c.array<T>(1);
   c.moves_bytes(static_cast<double>(c.n() * sizeof(T) * arrays_read));
   c.verify([=] { fill(result, 1, Unwritten<T>()); },
-           [=]() -> std::uint64_t {
-             T actual{};
-             check(hipMemcpy(&actual, result, sizeof actual, hipMemcpyDeviceToHost));
-             return actual == expected ? 0 : 1;
-           });
+           [=] { return read_result(result) == expected ? 0U : 1U; });
   return result;
 }
 
@@ -27,43 +32,64 @@ template <class T>
 using Reduce = Launch (*)(Count, const Policy&, hipStream_t, const kernels::Workspace&, T*,
                           const T*);
 
-template <class Operation, class T>
-void run_reduction(Case& c, Reduce<T> reduce) {
+template <class T>
+void run_sum_of(Case& c, Reduce<T> reduce) {
   const kernels::Workspace workspace(1 << 20);
   const T* const x = patterned<T>(c, x_seed);
-  T* const result = expect<Operation, T>(c, 1, Pattern<T>{x_seed});
-  if constexpr (std::is_same_v<Operation, kernels::Sum>) {
-    peer::offer_reduction(c, result, x, static_cast<const T*>(nullptr));
-  }
+  T* const result = expect_sum<T>(c, 1, Pattern<T>{x_seed});
+  peer::offer_reduction(c, result, x, static_cast<const T*>(nullptr));
   c.measure(
       [&](const Trial& t) { return reduce(t.count, t.policy, t.stream, workspace, result, x); });
+}
+
+template <class T>
+void run_extreme(Case& c, Reduce<T> reduce, T extreme) {
+  const kernels::Workspace workspace(1 << 20);
+  T* const x = patterned<T>(c, x_seed);
+  T* const result = c.array<T>(1);
+  Trial last{c.n()};
+  const auto launch_last = [&] {
+    return reduce(last.count, last.policy, last.stream, workspace, result, x);
+  };
+  c.moves_bytes(static_cast<double>(c.n() * sizeof(T)));
+  c.verify({}, [&] {
+    return count_missed_extremes(x, c.n(), extreme, [&] {
+      fill(result, 1, Unwritten<T>());
+      launch_last();
+      return read_result(result);
+    });
+  });
+  c.measure([&](const Trial& t) {
+    last = t;
+    return launch_last();
+  });
 }
 
 struct Sum {
   template <class T>
   void operator()(Case& c, T) const {
-    run_reduction<kernels::Sum, T>(c, kernels::sum<T>);
+    run_sum_of<T>(c, kernels::sum<T>);
   }
 };
 
 struct ReproducibleSum {
   template <class T>
   void operator()(Case& c, T) const {
-    run_reduction<kernels::Sum, T>(c, kernels::reproducible_sum<T>);
+    run_sum_of<T>(c, kernels::reproducible_sum<T>);
   }
 };
 
 struct Min {
   template <class T>
   void operator()(Case& c, T) const {
-    run_reduction<kernels::Min, T>(c, kernels::min<T>);
+    run_extreme<T>(c, kernels::min<T>, -3);
   }
 };
 
 struct Max {
   template <class T>
   void operator()(Case& c, T) const {
-    run_reduction<kernels::Max, T>(c, kernels::max<T>);
+    run_extreme<T>(c, kernels::max<T>, 3);
   }
 };
 
@@ -73,7 +99,7 @@ struct Dot {
     const kernels::Workspace workspace(1 << 20);
     const T* const x = patterned<T>(c, x_seed);
     const T* const y = patterned<T>(c, y_seed);
-    T* const result = expect<kernels::Sum, T>(
+    T* const result = expect_sum<T>(
         c, 2, [](std::uint64_t i) { return pattern<T>(i, x_seed) * pattern<T>(i, y_seed); });
     peer::offer_reduction(c, result, x, y);
     c.measure([&](const Trial& t) {

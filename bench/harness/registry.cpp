@@ -60,6 +60,11 @@ Benchmark Benchmark::items_per_thread(std::uint64_t items) const {
   return *this;
 }
 
+Benchmark Benchmark::items_per_block(std::uint64_t items) const {
+  info_->items_per_block = items;
+  return *this;
+}
+
 Benchmark Benchmark::any_block() const {
   info_->any_block = true;
   return *this;

@@ -2,15 +2,29 @@
 #include "registry.hpp"
 #include "sampler.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cstdio>
 #include <iostream>
 
 namespace gridfit::bench {
 namespace {
 
+/// Takes standard output for the protocol alone. What any thread prints then goes with the errors.
+int take_standard_output() {
+  const int channel = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  return channel;
+}
+
 template <class Message>
 void send(const Message& message) {
-  // The line break ends anything that the benchmark itself left unfinished.
-  std::cout << '\n' << protocol::marker << protocol::encode(message) << std::flush;
+  static const int channel = take_standard_output();
+  std::cout.flush();
+  // The line break ends anything that was printed before main.
+  const std::string line = '\n' + std::string(protocol::marker) + protocol::encode(message);
+  dprintf(channel, "%s", line.c_str());
 }
 
 std::optional<protocol::Request> receive() {

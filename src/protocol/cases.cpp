@@ -9,6 +9,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <iterator>
+#include <set>
 #include <sstream>
 
 namespace gridfit::protocol {
@@ -38,11 +39,41 @@ bool is_same_name(const std::string& a, const std::string& b) {
   return detail::lowercase(a) == detail::lowercase(b);
 }
 
+/// The names in lists as they were typed. A comma separates them, unless it is part of a known
+/// name such as "k<float, 4>".
+Names split_lists(const Names& lists, const Names& known) {
+  constexpr const char* spaces = " \t\r\n";
+  Names names;
+  std::set<std::string> seen;
+  for (const std::string& list : lists) {
+    for (std::size_t at = 0; (at = list.find_first_not_of(",; \t\r\n", at)) != std::string::npos;) {
+      std::size_t size = std::min(list.find_first_of(",;", at), list.size()) - at;
+      for (const std::string& name : known) {
+        const std::size_t next = list.find_first_not_of(spaces, at + name.size());
+        const bool ends_there = next == std::string::npos || list[next] == ',' || list[next] == ';';
+        if (ends_there && is_same_name(list.substr(at, name.size()), name))
+          size = std::max(size, name.size());
+      }
+      std::string name = detail::lowercase(list.substr(at, size));
+      name.erase(name.find_last_not_of(spaces) + 1);
+      if (seen.insert(name).second) names.push_back(name);
+      at += size;
+    }
+  }
+  return names;
+}
+
+Names names_in(const Description& program) {
+  Names names;
+  for (const BenchmarkInfo& benchmark : program.benchmarks) names.push_back(benchmark.name);
+  return names;
+}
+
 /// Those of `asked` that are known, or by default the first that is.
 Names chosen_names(const Names& known, const Names& asked) {
   if (known.empty()) return {""};
   Names names;
-  for (const std::string& name : or_else(asked, {known.front()})) {
+  for (const std::string& name : or_else(split_lists(asked, known), {known.front()})) {
     std::copy_if(known.begin(), known.end(), std::back_inserter(names),
                  [&](const std::string& each) { return is_same_name(each, name); });
   }
@@ -102,6 +133,8 @@ std::uint64_t filling_count(const Spec& spec, const Description& program,
   for (const std::string& policy : spec.policies) {
     cap = std::max<std::uint64_t>(cap, std::strtoull(policy.c_str(), nullptr, 10));
   }
+  const std::uint64_t blocks = cap * program.devices.front().cus;
+  if (benchmark.items_per_block != 0) return blocks * benchmark.items_per_block;
   std::uint64_t block = 0;
   for (const std::uint32_t each : or_else(spec.blocks, {0})) {
     block = std::max<std::uint64_t>(block, each == 0 ? default_block : each);
@@ -109,7 +142,7 @@ std::uint64_t filling_count(const Spec& spec, const Description& program,
   // A thread that loads several items loads a fixed number of bytes.
   const std::uint64_t bytes = benchmark.items_per_thread * item_size(benchmark.data_types.front());
   const std::uint64_t items = benchmark.items_per_thread == 1 ? 1 : bytes / item_size(data_type);
-  return cap * program.devices.front().cus * block * std::max<std::uint64_t>(items, 1);
+  return blocks * block * std::max<std::uint64_t>(items, 1);
 }
 
 /// Builds every combination of the values of several axes.
@@ -208,7 +241,7 @@ std::vector<BenchmarkInfo> chosen_benchmarks(const Spec& spec, const Description
                  is_wanted);
   };
   if (spec.benchmarks.empty()) take([](const BenchmarkInfo& each) { return each.by_default; });
-  for (const std::string& name : spec.benchmarks)
+  for (const std::string& name : split_lists(spec.benchmarks, names_in(program)))
     take([&](const BenchmarkInfo& each) { return is_same_name(each.name, name); });
   return chosen;
 }
@@ -216,8 +249,7 @@ std::vector<BenchmarkInfo> chosen_benchmarks(const Spec& spec, const Description
 }  // namespace
 
 const BenchmarkInfo& find_benchmark(const Description& program, const std::string& name) {
-  Names known;
-  for (const BenchmarkInfo& benchmark : program.benchmarks) known.push_back(benchmark.name);
+  const Names known = names_in(program);
   const auto found = std::find(known.begin(), known.end(), one_of(known, name, "benchmark"));
   return program.benchmarks[found - known.begin()];
 }
@@ -233,12 +265,12 @@ std::uint64_t item_size(const std::string& data_type) {
 }
 
 void check_names(const Spec& spec, const Description& program) {
-  for (const std::string& name : spec.benchmarks) find_benchmark(program, name);
+  for (const std::string& name : split_lists(spec.benchmarks, names_in(program))) find_benchmark(program, name);
   for (const BenchmarkInfo& benchmark : chosen_benchmarks(spec, program)) {
     for (const std::string& type : spec.data_types)
       one_of(benchmark.data_types, type, benchmark.name + " data type");
     if (benchmark.operations.empty()) continue;
-    for (const std::string& operation : spec.operations)
+    for (const std::string& operation : split_lists(spec.operations, benchmark.operations))
       one_of(benchmark.operations, operation, "operation");
   }
   Names axes;

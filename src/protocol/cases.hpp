@@ -15,9 +15,10 @@ inline constexpr std::size_t most_rows = 1'000'000;
 
 /// What to sweep. An empty list or value means the default.
 struct Spec {
+  /// Each of these two may hold lists, which only the program's own names can tell how to split.
   std::vector<std::string> benchmarks;
-  std::vector<std::string> data_types;
   std::vector<std::string> operations;
+  std::vector<std::string> data_types;
   std::optional<std::uint64_t> min_size;
   std::optional<std::uint64_t> max_size;
   double step_factor = 8;

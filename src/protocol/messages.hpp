@@ -14,7 +14,7 @@ namespace gridfit::protocol {
 inline constexpr int version = 1;
 inline constexpr std::string_view serve_flag = "--gridfit_serve";
 
-/// Starts each line from the program, which may print other things too.
+/// Starts each line of the protocol, since a wrapper or an older program may print others beside it.
 inline constexpr std::string_view marker = "@gridfit ";
 
 /// Said by every table, file and page that holds times from the cpu platform.
@@ -32,6 +32,7 @@ struct BenchmarkInfo {
   std::vector<std::string> operations;
   std::map<std::string, std::vector<std::int64_t>> axes;
   std::uint64_t items_per_thread = 1;  ///< For its first data type.
+  std::uint64_t items_per_block = 0;   ///< 0: it follows from the block and items_per_thread.
   bool by_default = true;
   bool any_block = false;
   bool collective = false;

@@ -2,10 +2,15 @@
 
 #include <gridfit/bench.hpp>
 
+#include "../../bench/extreme.hpp"
+
 #include <unistd.h>
 
+#include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <fstream>
 #include <thread>
@@ -83,5 +88,36 @@ void bumpy(Case& c) {
   });
 }
 GRIDFIT_BENCHMARK("bumpy", bumpy).any_block().only_when_named();
+
+/// Another thread prints all the while, and never ends a line.
+void chatters(Case& c) {
+  std::atomic<bool> done = false;
+  std::thread printer([&] {
+    while (!done) dprintf(STDOUT_FILENO, "chatter ");
+  });
+  c.measure([](const Trial& t) { return take(t, 0); });
+  done = true;
+  printer.join();
+}
+GRIDFIT_BENCHMARK("chatters", chatters).only_when_named();
+
+void rows(Case& c) {
+  c.measure([](Trial t) {
+    t.policy.items_per_block = 4;
+    return take(t, 0);
+  });
+}
+GRIDFIT_BENCHMARK("rows<float, 4>", rows).items_per_block(4).only_when_named();
+
+/// A minimum of the first "percent" of the items.
+void partial_min(Case& c) {
+  auto* const x = c.array<int>(c.n());
+  int* const end = x + c.n() * c.axis("percent") / 100;
+  c.verify({}, [=, n = c.n()] {
+    return gridfit::bench::count_missed_extremes(x, n, -1, [=] { return *std::min_element(x, end); });
+  });
+  c.measure([](const Trial& t) { return take(t, 0); });
+}
+GRIDFIT_BENCHMARK("partial_min", partial_min).axis("percent", {1, 99, 100}).only_when_named();
 
 }  // namespace

@@ -107,6 +107,9 @@ class GRIDFIT_API Benchmark {
   /// For the first data type. Tells the sweep how large a capacity fills the caps.
   Benchmark items_per_thread(std::uint64_t items) const;
 
+  /// The same for a kernel whose tile does not follow its threads, such as one with a row per wave.
+  Benchmark items_per_block(std::uint64_t items) const;
+
   /// Lets `gridfit tune` choose the block as well as the cap.
   Benchmark any_block() const;
 
