@@ -18,13 +18,16 @@ int take_standard_output() {
   return channel;
 }
 
-template <class Message>
-void send(const Message& message) {
+void send_line(const std::string& line) {
   static const int channel = take_standard_output();
   std::cout.flush();
   // The line break ends anything that was printed before main.
-  const std::string line = '\n' + std::string(protocol::marker) + protocol::encode(message);
-  dprintf(channel, "%s", line.c_str());
+  dprintf(channel, "\n%s", (std::string(protocol::marker) + line).c_str());
+}
+
+template <class Message>
+void send(const Message& message) {
+  send_line(protocol::encode(message));
 }
 
 std::optional<protocol::Request> receive() {

@@ -2,6 +2,7 @@
 #include <gridfit/core/settings.hpp>
 
 #include "names.hpp"
+#include "posix_regex.hpp"
 #include "process.hpp"
 #include "settings.hpp"
 
@@ -86,7 +87,9 @@ std::function<bool(const std::string&)> name_filter(const std::string& pattern,
   if (pattern.empty()) return [](const std::string&) { return true; };
   // Not std::regex, which overflows the stack on the long names of template kernels.
   auto compiled = std::make_unique<regex_t>();
-  if (const int status = regcomp(compiled.get(), pattern.c_str(), REG_EXTENDED | REG_NOSUB)) {
+  const PosixRegex posix = to_posix(pattern);
+  const int flags = REG_EXTENDED | REG_NOSUB | (posix.ignores_case ? REG_ICASE : 0);
+  if (const int status = regcomp(compiled.get(), posix.pattern.c_str(), flags)) {
     std::array<char, 200> reason{};
     regerror(status, compiled.get(), reason.data(), reason.size());
     throw Error(origin + ": '" + pattern + "' is not a regular expression: " + reason.data());

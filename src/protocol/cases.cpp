@@ -265,7 +265,8 @@ std::uint64_t item_size(const std::string& data_type) {
 }
 
 void check_names(const Spec& spec, const Description& program) {
-  for (const std::string& name : split_lists(spec.benchmarks, names_in(program))) find_benchmark(program, name);
+  for (const std::string& name : split_lists(spec.benchmarks, names_in(program)))
+    find_benchmark(program, name);
   for (const BenchmarkInfo& benchmark : chosen_benchmarks(spec, program)) {
     for (const std::string& type : spec.data_types)
       one_of(benchmark.data_types, type, benchmark.name + " data type");

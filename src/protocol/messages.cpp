@@ -7,8 +7,8 @@
 namespace gridfit::protocol {
 
 #define GRIDFIT_MESSAGE NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT
-GRIDFIT_MESSAGE(BenchmarkInfo, name, data_types, operations, axes, items_per_thread, items_per_block, by_default,
-                any_block, collective)
+GRIDFIT_MESSAGE(BenchmarkInfo, name, data_types, operations, axes, items_per_thread,
+                items_per_block, by_default, any_block, collective)
 GRIDFIT_MESSAGE(DeviceInfo, name, arch, cus, wave_size)
 GRIDFIT_MESSAGE(Description, protocol, error, platform, runtime_version, devices, benchmarks)
 GRIDFIT_MESSAGE(Case, benchmark, data_type, operation, size, n, capacity, host_count, live_fraction,

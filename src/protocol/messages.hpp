@@ -14,7 +14,8 @@ namespace gridfit::protocol {
 inline constexpr int version = 1;
 inline constexpr std::string_view serve_flag = "--gridfit_serve";
 
-/// Starts each line of the protocol, since a wrapper or an older program may print others beside it.
+/// Starts each line of the protocol, since a wrapper or an older program may print others beside
+/// it.
 inline constexpr std::string_view marker = "@gridfit ";
 
 /// Said by every table, file and page that holds times from the cpu platform.

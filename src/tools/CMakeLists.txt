@@ -6,7 +6,7 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(binaries REQUIRED IMPORTED_TARGET libelf libzstd)
-pkg_check_modules(pcre2 REQUIRED IMPORTED_TARGET libpcre2-posix)
+pkg_check_modules(pcre2 REQUIRED IMPORTED_TARGET libpcre2-8)
 pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3)
 find_library(GRIDFIT_LIBCSV csv REQUIRED)
 find_path(GRIDFIT_MSGPACK msgpack.hpp REQUIRED)
@@ -40,8 +40,8 @@ target_sources(gridfit_document PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
 
 tool_library(results kernel_counts.cpp merge.cpp read.cpp results.cpp statistics.cpp write.cpp
   LINKS support protocol USES Boost::headers)
-tool_library(runner application.cpp bench_program.cpp metric.cpp process.cpp sampling.cpp
-  signals.cpp spec.cpp spec_keys.cpp
+tool_library(runner application.cpp bench_program.cpp gpu_set.cpp keeper.cpp metric.cpp
+  process.cpp sampling.cpp signals.cpp spec.cpp spec_keys.cpp
   LINKS results USES PkgConfig::pcre2)
 target_sources(gridfit_runner PRIVATE $<TARGET_OBJECTS:gridfit_protocol>)
 

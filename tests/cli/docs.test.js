@@ -6,7 +6,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const test = require('node:test');
 const { needsClang, compile } = require('../support/binaries.js');
-const { root, bin, run, succeed, write, read } = require('../support/gridfit.js');
+const { root, bin, gridfit, run, succeed, write, read } = require('../support/gridfit.js');
 
 const filesIn = (folder) =>
   succeed('find', [`${root}/${folder}`, '-type', 'f'])
@@ -21,10 +21,11 @@ const pages = [`${root}/README.md`, ...filesIn('docs').filter((file) => file.end
 /** The files that the manual's commands speak of. */
 function setTheScene() {
   fs.symlinkSync(`${root}/bench`, 'bench');
-  for (const folder of ['build', 'old', 'new']) {
-    fs.mkdirSync(folder);
-    fs.symlinkSync(`${bin}/example-bench`, `${folder}/my-bench`);
-  }
+  fs.mkdirSync('build');
+  fs.symlinkSync(`${bin}/example-bench`, 'build/my-bench');
+  // Every sample takes the same time, so that a gate of the two must pass.
+  const steady = `#!/bin/sh\nexample-bench "$@" | sed -u 's/"ns":[^,]*/"ns":1000/'\n`;
+  for (const folder of ['old', 'new']) fs.chmodSync(write(`${folder}/my-bench`, steady), 0o755);
   fs.symlinkSync(`${bin}/example-scale`, 'app');
   fs.symlinkSync(`${bin}/example-particles`, 'particles');
   fs.chmodSync(
@@ -34,27 +35,26 @@ function setTheScene() {
   for (const name of ['kernel_trace.csv', 'agent_info.csv'])
     fs.copyFileSync(`${root}/tests/data/traces/v3_${name}`, name);
   for (const name of ['base.json', 'head.json'])
-    fs.copyFileSync(`${root}/tests/data/formats/results-1.json`, name);
+    gridfit(`sweep --bench old/my-bench --max-size 1K --blocks-per-cu 8,32 --out ${name}`);
+  if (needsClang.skip) return;
   for (const name of ['old/kernels.o', 'new/kernels.o', 'kernels.o'])
     compile(name, '--offload-arch=gfx942');
 }
 
-function runCommand(command, shown) {
+function runCommand(t, command, shown) {
   const start = command.split(' ').slice(0, 2).join(' ');
   if (command.startsWith('scripts/'))
     return fs.accessSync(`${root}/${start.split(' ')[0]}`, fs.constants.X_OK);
   // Building and batch jobs take minutes, so the stages of .ci/run cover them.
   if (/^(cmake|cpack|hipcc|sbatch|node|\.ci\/run)\b/.test(command)) return;
+  if (needsClang.skip && command.includes('kernels.o'))
+    return t.diagnostic(`not run, since ${needsClang.skip}: ${command}`);
   const { status, stdout, stderr } = run('sh', ['-c', command]);
-  // Where a verdict rests on CPU times, any verdict will do.
-  assert.ok(
-    status === 0 || (start === 'gridfit gate' && /Verdict/.test(stdout)),
-    `${command}\n${stdout}${stderr}`,
-  );
+  assert.equal(status, 0, `${command}\n${stdout}${stderr}`);
   if (shown) assert.equal(stdout.trim(), shown.trim(), command);
 }
 
-test('the manual is true', needsClang, async (t) => {
+test('the manual is true', async (t) => {
   setTheScene();
   for (const page of pages) {
     await t.test(path.basename(page), () => {
@@ -66,10 +66,11 @@ test('the manual is true', needsClang, async (t) => {
         if (language === 'json') {
           write(name, body);
         } else if (language === 'sh') {
-          for (const command of body.replaceAll('\\\n', '').trim().split('\n')) runCommand(command);
+          for (const command of body.replaceAll('\\\n', '').trim().split('\n'))
+            runCommand(t, command);
         } else if (language === 'console') {
           for (const [, command, shown] of body.matchAll(/^\$ (.*)\n((?:(?!\$ ).*\n)*)/gm))
-            runCommand(command, shown);
+            runCommand(t, command, shown);
         } else if (language !== 'text') {
           for (const part of body.split('\n\n'))
             assert.ok(checked.includes(squeezed(part)), `no example holds:\n${part}`);

@@ -219,3 +219,53 @@ test('shards merge into the whole, and a missing, doubled or foreign one is name
     /0\/3 is duplicated.*\nforeign.json .*another device.*\nshard 1\/3 is missing$/,
   );
 });
+
+test('a name with a comma is selected, and a row per wave gets a capacity to match', () => {
+  const spec = write('commas.json', { benchmarks: ['Rows<float, 4>', 'steady, rows<float, 4>'] });
+  const { benchmarks } = json(`${troubled} ${spec}`);
+  assert.deepEqual(
+    benchmarks.filter((row) => row.policy === '32').map((row) => pick(row, 'kernel capacity grid')),
+    [
+      ['rows<float, 4>', 32 * 4 * 4, 128],
+      ['steady', 32 * 4 * 256, 128],
+    ],
+  );
+});
+
+test('a minimum that misses items is wrong, though most items are alike', () => {
+  const { benchmarks } = json(`${troubled} --benchmarks partial_min`, { status: 1 });
+  assert.deepEqual(
+    benchmarks.filter((row) => row.policy === '8').map((row) => row.wrong > 0),
+    [true, true, false],
+  );
+});
+
+test('a filter may be written in the style of Perl or of POSIX', () => {
+  const count = (pattern) =>
+    json([
+      'sweep',
+      '--bench',
+      'troubled-bench',
+      '--dry-run',
+      '--count-on',
+      'device',
+      '--max-size',
+      '8K',
+      '--blocks-per-cu',
+      '8',
+      '--benchmarks',
+      'steady,rows<float, 4>',
+      '--filter',
+      pattern,
+    ]).count;
+  const expected = {
+    'steady.*:\\d{4}$': 2,
+    'steady.*:[[:digit:]]+2$': 1,
+    '(?i)^(?:STEADY|ROWS).+?:10[\\d\\-]+$': 2,
+    '^[\\w]+\\<float,\\s4\\>': 2,
+    '\\<steady\\>': 2,
+    '^[^]r]': 2,
+  };
+  for (const [pattern, rows] of Object.entries(expected))
+    assert.equal(count(pattern), rows, pattern);
+});

@@ -103,7 +103,7 @@ GRIDFIT_BENCHMARK("chatters", chatters).only_when_named();
 
 void rows(Case& c) {
   c.measure([](Trial t) {
-    t.policy.items_per_block = 4;
+    t.policy = t.policy.with_items_per_block(4).with_known_to_stride();
     return take(t, 0);
   });
 }
@@ -114,7 +114,8 @@ void partial_min(Case& c) {
   auto* const x = c.array<int>(c.n());
   int* const end = x + c.n() * c.axis("percent") / 100;
   c.verify({}, [=, n = c.n()] {
-    return gridfit::bench::count_missed_extremes(x, n, -1, [=] { return *std::min_element(x, end); });
+    return gridfit::bench::count_missed_extremes(x, n, -1,
+                                                 [=] { return *std::min_element(x, end); });
   });
   c.measure([](const Trial& t) { return take(t, 0); });
 }

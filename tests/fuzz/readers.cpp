@@ -29,7 +29,7 @@ void use_spec(const std::string& path) {
   protocol::Description program{.platform = "amd", .devices = {{"", "gfx942", 304, 64}}};
   for (const char* name : {"saxpy", "sum"})
     program.benchmarks.push_back({name, {"float", "double"}});
-  protocol::expand(source.resolve("gfx942"), program);
+  protocol::expand(source.resolve("gfx942", 304), program);
 }
 
 }  // namespace

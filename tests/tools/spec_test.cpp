@@ -21,7 +21,7 @@ TEST(Spec, ReadsNumbersAsStringsAndListsAsTyped) {
           "\xef\xbb\xbf{\r\n"
           R"("Min-Size": "512k", "max_size": 1048576, "test_iters": "1000", // why
       "blocks_per_cu": "8, 32,None,08", "blocks": 64, "live_fractions": ["25%", 0.5], "axes": {"rows": [1, -8]},})")
-          .resolve("gfx942");
+          .resolve("gfx942", 1);
   EXPECT_EQ(spec.min_size, 512U << 10);
   EXPECT_EQ(spec.max_size, 1U << 20);
   EXPECT_EQ(spec.test_iters, 1000U);
@@ -43,19 +43,45 @@ TEST(Spec, TheNarrowestFamilyOverridesAndAFlagOverridesAll) {
   SpecSource source = source_of(
       R"({"gpu_overrides": {"gfx942": {"max_size": "2K"}, "gfx94X-dcgpu": {"max_size": "4K"}},
                                     "min_size": "1K", "max_size": "1G"})");
-  EXPECT_EQ(source.resolve("gfx942").max_size, 2048U);
-  EXPECT_EQ(source.resolve("gfx941").max_size, 4096U);
-  EXPECT_EQ(source.resolve("gfx1100").max_size, 1U << 30);
+  EXPECT_EQ(source.resolve("gfx942", 1).max_size, 2048U);
+  EXPECT_EQ(source.resolve("gfx941", 1).max_size, 4096U);
+  EXPECT_EQ(source.resolve("gfx1100", 1).max_size, 1U << 30);
   source.set_flag("max_size", {"512"}, "--max-size");
-  EXPECT_EQ(source.resolve("gfx942").max_size, 512U);
-  EXPECT_EQ(source.resolve("gfx942").min_size, 512U);
+  EXPECT_EQ(source.resolve("gfx942", 1).max_size, 512U);
+  EXPECT_EQ(source.resolve("gfx942", 1).min_size, 512U);
+}
+
+TEST(Spec, AProductBeatsItsArchitectureWhichBeatsItsFamily) {
+  const SpecSource source = source_of(R"({"gpu_overrides": {"MI300X": {"max_size": 1},
+      "gfx942": {"max_size": 2}, "gfx94x": {"max_size": 3}, "gfx9XX": {"max_size": 4}}})");
+  EXPECT_EQ(source.resolve("gfx942", 304).max_size, 1U);
+  EXPECT_EQ(source.resolve("gfx942", 228).max_size, 2U);
+  EXPECT_EQ(source.resolve("gfx940", 304).max_size, 3U);
+  EXPECT_EQ(source.resolve("gfx950", 256).max_size, 4U);
+  EXPECT_THAT(source.warnings(), testing::IsEmpty());
+}
+
+TEST(Spec, WhatHasNoEffectGetsAWarning) {
+  const SpecSource source =
+      source_of(R"({"blocks": [64, null, 128], "gpu_overrides": {"cdna3": {"blocks": 1}}})");
+  EXPECT_THAT(source.resolve("", 0).blocks, ElementsAre(64, 128));
+  EXPECT_THAT(source.warnings(),
+              ElementsAre(testing::HasSubstr(R"("blocks": a null)"),
+                          testing::HasSubstr(R"("gpu_overrides.cdna3" matches no GPU)")));
+}
+
+TEST(Spec, AKeyWithDotsIsShortForObjects) {
+  const protocol::Spec spec =
+      source_of(R"({"axes.a.b": 1, "gpu_overrides.gfx942.Max-Size": 2})").resolve("gfx942", 1);
+  EXPECT_THAT(spec.axes.at("a.b"), ElementsAre(1));
+  EXPECT_EQ(spec.max_size, 2U);
 }
 
 TEST(Spec, AnOverrideBelowTheSpecsOnlySizeReplacesIt) {
   const protocol::Spec spec =
       source_of(
           R"({"min_size": "1G", "max_size": "1G", "gpu_overrides": {"gfx1151": {"max_size": "256M"}}})")
-          .resolve("gfx1151");
+          .resolve("gfx1151", 1);
   EXPECT_EQ(spec.min_size, 256U << 20);
 }
 

@@ -58,8 +58,9 @@ DispatchTable::DispatchTable(Header header, Trace& trace)
 
 std::uint64_t DispatchTable::whole(Cells row, std::size_t column, bool may_have_fraction) const {
   const std::string_view cell = row[column];
-  if (const std::optional<std::uint64_t> number = to_whole(cell)) return *number;
-  // Digits that a spreadsheet has grouped, as in 1,024 or 1.024, must not pass for a fraction.
+  // Digits that a spreadsheet has grouped, as in 1,024 or 2.000, must not pass for a fraction.
+  const bool may_be_thousands = trim(cell).ends_with(".000") && trim(cell).size() <= 7;
+  if (const auto number = to_whole(cell); number && !may_be_thousands) return *number;
   const std::size_t mark = cell.find_first_of(".,");
   if (may_have_fraction && mark != std::string_view::npos && mark > 3 &&
       to_whole(cell.substr(mark + 1))) {

@@ -40,9 +40,11 @@ Sides run_programs(const Arguments& arguments, const GateOptions& options) {
   }
   BenchProgram base(arguments.text("BASE"), timeout_of(arguments));
   BenchProgram head(arguments.text("HEAD"), timeout_of(arguments));
-  Sides sides =
-      run_both(base, head, source.resolve(base.description().devices.front().arch), options,
-               progress_printer("--filter, a smaller --max-size, or fewer --blocks-per-cu"));
+  Sides sides = run_both(
+      base, head,
+      source.resolve(base.description().devices.front().arch,
+                     base.description().devices.front().cus),
+      options, progress_printer("--filter, a smaller --max-size, or fewer --blocks-per-cu"));
   if (!folder.empty()) {
     write_file(folder / "report.html",
                render_html(present(gate(sides.base, sides.head, options), Format::html)));

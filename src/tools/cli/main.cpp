@@ -32,5 +32,7 @@ Exit run(std::vector<std::string> words) {
 int main(int argc, char** argv) {
   // A write past a limit on file size then fails with a message, and its draft is removed.
   std::signal(SIGXFSZ, [](int) {});
+  // A reader that goes away must not cost a sweep its file. Children would inherit SIG_IGN.
+  std::signal(SIGPIPE, [](int) {});
   return static_cast<int>(gridfit::tools::cli::run({argv + 1, argv + argc}));
 }

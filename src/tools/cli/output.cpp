@@ -60,6 +60,7 @@ class ProgressPrinter {
 void print(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0)
     return;
+  if (errno == EPIPE) return;  // As with `| head`: the reader has all that it wants.
   fail("cannot write to standard output: {}", std::strerror(errno));
 }
 

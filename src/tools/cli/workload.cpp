@@ -2,6 +2,7 @@
 
 #include "core/settings.hpp"
 #include "tools/cli/device_options.hpp"
+#include "tools/cli/output.hpp"
 #include "tools/runner/application.hpp"
 #include "tools/runner/bench_program.hpp"
 #include "tools/support/text.hpp"
@@ -57,7 +58,8 @@ Workload open_application(const Arguments& arguments, const SpecSource& source, 
                                timeout_of(arguments),
                                environment_for(purpose, given_device(arguments))};
   if (options.mentions("{grid}")) options.cus = chosen_device(arguments).device.cus;
-  protocol::Spec spec = source.resolve("");
+  const Device device = given_device(arguments).value_or(Device());
+  protocol::Spec spec = source.resolve(device.arch, device.cus);
   if (purpose == Purpose::tuning) spec = spec_for_tuning(spec, options.has_own_knob());
   auto application = std::make_unique<Application>(std::move(options));
   std::vector experiments{application->experiment(spec)};
@@ -81,7 +83,7 @@ Workload open_benchmarks(const Arguments& arguments, const SpecSource& source, P
         "in for another",
         device->name);
   }
-  protocol::Spec spec = source.resolve(first.arch);
+  protocol::Spec spec = source.resolve(first.arch, first.cus);
   if (purpose == Purpose::tuning) spec = spec_for_tuning(spec, false);
   std::vector<protocol::Experiment> experiments = protocol::expand(spec, description);
   for (protocol::Experiment& experiment : experiments) {
@@ -116,6 +118,7 @@ SpecSource read_spec(const Arguments& arguments, const std::string& path) {
   detail::settings();
   SpecSource source;
   if (!path.empty()) source.read_file(path);
+  for (const std::string& warning : source.warnings()) warn(warning);
   for (const SpecKey& key : spec_keys()) {
     const std::string flag = flag_for(key);
     if (!arguments.has(flag)) continue;

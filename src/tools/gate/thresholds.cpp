@@ -23,19 +23,14 @@ double parse_threshold(std::string_view text, std::string_view origin) {
 
 void Thresholds::read_file(const std::string& path) {
   path_ = path;
-  bool is_object = false;
-  const auto read_root = [&](const Record& record) {
-    is_object = true;
-    for (std::size_t i = 0; i < record.size(); ++i) {
-      const std::string key(record[i].key);
-      const std::string origin = fmt::format("\"{}\"", shortened(key, 100));
-      by_key_.emplace_back(key, parse_threshold(record[i].value, origin));
-    }
-  };
   located(path, [&] {
-    Input input(path);
-    read_json(input, {{"", read_root, Keep::also_empty}});
-    if (!is_object) fail("thresholds are a JSON object, such as {{\"^saxpy/\": \"5%\"}}");
+    const JsonNode document = read_json_document(path);
+    if (!document.is_object())
+      fail("thresholds are a JSON object, such as {{\"^saxpy/\": \"5%\"}}");
+    for (const JsonNode& member : document.children) {
+      const std::string origin = fmt::format("\"{}\"", shortened(member.key, 100));
+      by_key_.emplace_back(member.key, parse_threshold(member.text, origin));
+    }
   });
 }
 

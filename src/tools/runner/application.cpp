@@ -94,22 +94,28 @@ protocol::Reply Application::run(const std::string& policy, Environment environm
   process.close_input();
   process.allow(options_.timeout);
   OutputTail tail;
-  std::optional<std::string> figure;
-  while (const std::optional<std::string> line = process.read_line()) {
-    tail.add(*line);
-    if (const auto found = metric_ ? metric_->find_in(*line) : std::nullopt) figure = found;
+  std::optional<MetricSearch> search;
+  if (metric_) search.emplace(*metric_);
+  for (std::string lines; !(lines = process.read_lines()).empty();) {
+    tail.add(lines);
+    if (search) search->add(std::move(lines));
   }
   if (!process.succeeded()) return {"failed", "the program " + process.ending() + tail.quoted()};
 
   protocol::Reply reply;
   reply.ns = process.wall_time().count() * 1e9;
-  if (!metric_) return reply;
+  if (!search) return reply;
+  const std::optional<std::string> figure = search->figure();
   if (!figure) return {"failed", "no line of the output matches --metric" + tail.quoted()};
   const double metric = to_number(*figure).value_or(NAN);
   if (!std::isfinite(metric) || metric <= 0) {
-    return {"failed", fmt::format("--metric matched '{}', which is not a positive number: put "
-                                  "parentheses around the figure",
-                                  shortened(*figure, 60))};
+    const bool has_comma = figure->find(',') != std::string::npos;
+    return {"failed",
+            fmt::format("--metric matched '{}', which is not a positive number: {}",
+                        shortened(*figure, 60),
+                        has_comma ? "print it without a comma, or, if that comma is no part "
+                                    "of it, put the comma in the pattern"
+                                  : "put parentheses around the figure")};
   }
   reply.numbers["metric"] = metric;
   return reply;

@@ -66,9 +66,16 @@ void BenchProgram::stop() {
 }
 
 std::optional<std::string> BenchProgram::receive() {
-  while (const std::optional<std::string> line = process_->read_line()) {
-    if (line->starts_with(protocol::marker)) return line->substr(protocol::marker.size());
-    tail_.add(*line);
+  for (std::string lines; !(lines = process_->read_lines()).empty();) {
+    std::optional<std::string> message;
+    for (const std::string& line : split(lines, "\r\n")) {
+      if (line.starts_with(protocol::marker)) {
+        message = line.substr(protocol::marker.size());
+      } else {
+        tail_.add(line + '\n');
+      }
+    }
+    if (message) return message;
   }
   return std::nullopt;
 }

@@ -2,33 +2,112 @@
 
 #include "tools/support/text.hpp"
 
-#include <pcre2posix.h>
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
 
+#include <algorithm>
 #include <array>
 
 namespace gridfit::tools {
+namespace {
 
-struct Metric::Compiled : regex_t {};
+/// 1,024 or 1,5, unless it is part of a longer row of CSV; else 12, 1.5 or 1.2e+06.
+constexpr const char* any_number =
+    R"((?<![\d.,])\d+(?:,\d{3})*,\d+(?:\.\d+)?(?![\d,]|\.\d)|(?:\d+\.|(?<![\w.])\.)?\d+(?:[eE][-+]?\d+)?)";
 
-Metric::Metric(const std::string& pattern) {
-  auto compiled = std::make_unique<Compiled>();
-  if (const int status = regcomp(compiled.get(), pattern.c_str(), 0)) {
+struct Span {
+  std::size_t start;
+  std::size_t end;
+};
+
+struct Match {
+  Span whole;
+  Span group;
+};
+
+}  // namespace
+
+class Metric::Pattern {
+ public:
+  explicit Pattern(const std::string& text) {
+    int error = 0;
+    std::size_t offset = 0;
+    code_.reset(pcre2_compile(bytes(text), text.size(), 0, &error, &offset, nullptr));
+    if (code_) return;
     std::array<char, 200> reason{};
-    regerror(status, compiled.get(), reason.data(), reason.size());
-    fail("--metric: '{}' is not a regular expression: {}", pattern, trim(reason.data()));
+    pcre2_get_error_message(error, reinterpret_cast<PCRE2_UCHAR*>(reason.data()), reason.size());
+    fail("--metric: '{}' is not a regular expression: {}", text, reason.data());
   }
-  compiled_.reset(compiled.release(), [](Compiled* done) {
-    regfree(done);
-    delete done;
-  });
+
+  std::optional<Match> find(std::string_view line, std::size_t from) {
+    if (pcre2_match(code_.get(), bytes(line), line.size(), from, PCRE2_NOTEMPTY, found_.get(),
+                    nullptr) < 0) {
+      return std::nullopt;
+    }
+    const std::size_t* const at = pcre2_get_ovector_pointer(found_.get());
+    std::uint32_t groups = 0;
+    pcre2_pattern_info(code_.get(), PCRE2_INFO_CAPTURECOUNT, &groups);
+    const Span whole{at[0], at[1]};
+    return Match{whole, groups > 0 && at[2] != PCRE2_UNSET ? Span{at[2], at[3]} : whole};
+  }
+
+ private:
+  static PCRE2_SPTR bytes(std::string_view text) {
+    return reinterpret_cast<PCRE2_SPTR>(text.data());
+  }
+
+  std::unique_ptr<pcre2_code, void (*)(pcre2_code*)> code_{nullptr, pcre2_code_free};
+  std::unique_ptr<pcre2_match_data, void (*)(pcre2_match_data*)> found_{
+      pcre2_match_data_create(2, nullptr), pcre2_match_data_free};
+};
+
+Metric::Metric(const std::string& pattern)
+    : figure_(std::make_shared<Pattern>(pattern)), number_(std::make_shared<Pattern>(any_number)) {}
+
+std::optional<std::string> Metric::last_in_line(std::string_view line) const {
+  std::optional<Match> last;
+  while (const auto match = figure_->find(line, last ? last->whole.end : 0)) last = match;
+  if (!last) return std::nullopt;
+
+  // On a side where the pattern goes on beyond its group, the user has said where the figure ends.
+  auto [start, end] = last->group;
+  const bool start_is_open = start == last->whole.start;
+  const bool end_is_open = end == last->whole.end;
+  for (auto number = number_->find(line, 0); number && number->whole.start < end;
+       number = number_->find(line, number->whole.end)) {
+    if (number->whole.end <= start) continue;
+    if (start_is_open) start = std::min(start, number->whole.start);
+    if (end_is_open) end = std::max(end, number->whole.end);
+  }
+  return std::string(line.substr(start, end - start));
 }
 
-std::optional<std::string> Metric::find_in(const std::string& line) const {
-  std::array<regmatch_t, 2> matches{};
-  if (regexec(compiled_.get(), line.c_str(), matches.size(), matches.data(), 0) != 0)
-    return std::nullopt;
-  const regmatch_t match = matches[1].rm_so >= 0 ? matches[1] : matches[0];
-  return line.substr(match.rm_so, match.rm_eo - match.rm_so);
+std::optional<std::string> Metric::last_in(std::string_view lines) const {
+  while (!lines.empty()) {
+    const std::size_t start = lines.find_last_of("\r\n") + 1;
+    if (auto figure = last_in_line(lines.substr(start))) return figure;
+    lines = lines.substr(0, start == 0 ? 0 : start - 1);
+  }
+  return std::nullopt;
+}
+
+void MetricSearch::add(std::string lines) {
+  constexpr std::size_t most_unread_bytes = std::size_t{256} << 20;
+  unread_bytes_ += sizeof lines + lines.capacity();
+  unread_.push_back(std::move(lines));
+  if (unread_bytes_ > most_unread_bytes) figure();
+}
+
+std::optional<std::string> MetricSearch::figure() {
+  for (; !unread_.empty(); unread_.pop_back()) {
+    if (const auto found = metric_.last_in(unread_.back())) {
+      figure_ = found;
+      break;
+    }
+  }
+  unread_.clear();
+  unread_bytes_ = 0;
+  return figure_;
 }
 
 }  // namespace gridfit::tools

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace gridfit::tools {
 
@@ -11,12 +12,32 @@ class Metric {
  public:
   explicit Metric(const std::string& pattern);
 
-  /// The text of the first group, or of the whole match if there is no group.
-  std::optional<std::string> find_in(const std::string& line) const;
+  /// The first group of the last match in any line, or that whole match if it has no group. Where
+  /// the match starts or stops inside a number, the figure is all of that number.
+  std::optional<std::string> last_in(std::string_view lines) const;
 
  private:
-  struct Compiled;
-  std::shared_ptr<const Compiled> compiled_;
+  class Pattern;
+
+  std::optional<std::string> last_in_line(std::string_view line) const;
+
+  std::shared_ptr<Pattern> figure_;
+  std::shared_ptr<Pattern> number_;
+};
+
+/// Holds a program's output unread until it has ended, so that searching never slows it down.
+class MetricSearch {
+ public:
+  explicit MetricSearch(const Metric& metric) : metric_(metric) {}
+
+  void add(std::string lines);
+  std::optional<std::string> figure();
+
+ private:
+  const Metric& metric_;
+  std::vector<std::string> unread_;
+  std::size_t unread_bytes_ = 0;
+  std::optional<std::string> figure_;
 };
 
 }  // namespace gridfit::tools

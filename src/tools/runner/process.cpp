@@ -1,5 +1,6 @@
 #include "tools/runner/process.hpp"
 
+#include "tools/runner/keeper.hpp"
 #include "tools/runner/signals.hpp"
 #include "tools/support/input.hpp"
 #include "tools/support/text.hpp"
@@ -22,6 +23,10 @@
 
 namespace gridfit::tools {
 namespace {
+
+/// Enough for a `tee` to finish. What lasts longer may be the real work or a monitor that never
+/// ends, and nothing tells which.
+constexpr Seconds longest_background_job(1);
 
 std::vector<std::string> environment_with(const Environment& changes) {
   std::vector<std::string> variables;
@@ -49,13 +54,17 @@ std::pair<Descriptor, Descriptor> connect(bool is_input) {
   const int status = is_input ? socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data())
                               : pipe2(ends.data(), O_CLOEXEC);
   if (status != 0) throw std::system_error(errno, std::generic_category(), "making a pipe");
-  if (!is_input) fcntl(ends[0], F_SETFL, O_NONBLOCK);
+  if (!is_input) {
+    fcntl(ends[0], F_SETFL, O_NONBLOCK);
+    fcntl(ends[0], F_SETPIPE_SZ, 1 << 20);  // So that a child seldom waits for us.
+  }
   return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
 }  // namespace
 
 Process::Process(const std::vector<std::string>& command, const Environment& changes) {
+  Keeper& keeper = Keeper::instance();
   take_signals();
   std::array<Descriptor, 3> theirs;
   std::tie(input_, theirs[0]) = connect(true);
@@ -77,16 +86,17 @@ Process::Process(const std::vector<std::string>& command, const Environment& cha
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) fail("cannot run '{}': {}", command.front(), std::strerror(error));
+  keeper.keep(pid_);
 }
 
 Process::~Process() {
   close_input();
-  if (!ends_within(Seconds(0.5))) {
-    kill(-pid_, SIGTERM);
-    ends_within(Seconds(1));
-  }
+  if (ends_within(Seconds(0.5))) return;
+  kill(-pid_, SIGTERM);
+  if (ends_within(Seconds(1))) return;
   kill(-pid_, SIGKILL);
-  waitpid(pid_, nullptr, 0);
+  while (waitpid(-pid_, nullptr, 0) > 0) continue;
+  Keeper::instance().release(pid_);
 }
 
 void Process::send(std::string_view text) {
@@ -101,15 +111,19 @@ void Process::allow(std::optional<Seconds> limit) {
 }
 
 bool Process::has_ended() {
-  if (ended_) return true;
-  // It is reaped last of all, so that its group's number cannot pass to a stranger.
-  siginfo_t info{};
-  if (waitid(P_PID, pid_, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid == 0)
-    return false;
-  ended_ = Clock::now();
-  killed_ = info.si_code != CLD_EXITED;
-  code_ = info.si_status;
-  return true;
+  while (!ended_) {
+    int status = 0;
+    const pid_t reaped = waitpid(-pid_, &status, WNOHANG);
+    if (reaped == 0) break;
+    if (reaped == pid_) {
+      exited_ = Clock::now();
+      status_ = status;
+    } else if (reaped < 0) {
+      ended_ = Clock::now();
+      Keeper::instance().release(pid_);
+    }
+  }
+  return ended_.has_value();
 }
 
 bool Process::ends_within(Seconds limit) {
@@ -118,60 +132,74 @@ bool Process::ends_within(Seconds limit) {
   return has_ended();
 }
 
-void Process::read_some(Output& output) {
-  std::array<char, 16384> buffer;
-  const ssize_t size = read(output.pipe.get(), buffer.data(), buffer.size());
-  for (ssize_t i = 0; i < size; ++i) {
-    const bool ends_line = buffer[i] == '\n' || buffer[i] == '\r';
-    if (!ends_line) output.unfinished += buffer[i];
-    if (output.unfinished.size() >= (ends_line ? 1 : Input::longest_item)) {
-      lines_.push_back(std::exchange(output.unfinished, {}));
-    }
-  }
-  // A daemon that it left behind may hold the pipe open for ever.
-  if (size == 0 || (size < 0 && ended_)) {
-    if (!output.unfinished.empty()) lines_.push_back(std::exchange(output.unfinished, {}));
-    output.pipe = Descriptor();
-  }
+std::string Process::Output::read_lines(bool writer_has_ended) {
+  std::array<char, 65536> buffer;
+  const ssize_t size = read(pipe.get(), buffer.data(), buffer.size());
+  // A daemon that it started may hold the pipe open for ever.
+  if (size == 0 || (size < 0 && writer_has_ended)) pipe = Descriptor();
+  const std::string_view fresh(buffer.data(), std::max<ssize_t>(size, 0));
+  const std::size_t whole = fresh.find_last_of("\r\n") + 1;
+  if (whole > 0) return std::exchange(unfinished, fresh.substr(whole)).append(fresh, 0, whole);
+  unfinished += fresh;
+  const bool will_do = unfinished.size() >= (pipe.get() < 0 ? 1 : Input::longest_item);
+  return will_do ? std::exchange(unfinished, {}) + '\n' : "";
 }
 
-std::optional<std::string> Process::read_line() {
-  while (lines_.empty()) {
+void Process::wait_for_news(Seconds limit) {
+  if (exited_ && !left_a_job_) {
+    const Seconds grace = longest_background_job - Seconds(Clock::now() - *exited_);
+    left_a_job_ = grace <= Seconds(0);
+    if (left_a_job_) kill(-pid_, SIGKILL);
+    limit = std::clamp(grace, Seconds(0), limit);
+  }
+  std::array<pollfd, 3> watched{{{signal_descriptor(), POLLIN, 0},
+                                 {outputs_[0].pipe.get(), POLLIN, 0},
+                                 {outputs_[1].pipe.get(), POLLIN, 0}}};
+  poll(watched.data(), watched.size(),
+       static_cast<int>(std::ceil(std::min(limit.count(), 3600.0) * 1e3)));
+}
+
+std::string Process::read_lines() {
+  std::string lines;
+  while (lines.empty()) {
     take_signals();
     const Seconds left = limit_ ? *limit_ - Seconds(Clock::now() - allowed_from_) : Seconds(3600);
     if (has_ended()) {
-      kill(-pid_, SIGKILL);
-      if (outputs_[0].pipe.get() < 0 && outputs_[1].pipe.get() < 0) return std::nullopt;
+      if (outputs_[0].pipe.get() < 0 && outputs_[1].pipe.get() < 0) break;
     } else if (left <= Seconds(0)) {
-      return std::nullopt;
+      break;
     } else {
-      std::array<pollfd, 3> watched{{{signal_descriptor(), POLLIN, 0},
-                                     {outputs_[0].pipe.get(), POLLIN, 0},
-                                     {outputs_[1].pipe.get(), POLLIN, 0}}};
-      poll(watched.data(), watched.size(),
-           static_cast<int>(std::ceil(std::min(left.count(), 3600.0) * 1e3)));
+      wait_for_news(left);
     }
-    for (Output& output : outputs_) read_some(output);
+    lines = outputs_[0].read_lines(ended_.has_value());
+    lines += outputs_[1].read_lines(ended_.has_value());
   }
-  std::string line = std::move(lines_.front());
-  lines_.pop_front();
-  return line;
+  return lines;
 }
 
 std::string Process::ending() const {
   if (!ended_) return fmt::format("timed out after {:g} s", limit_.value_or(Seconds()).count());
-  if (killed_) return fmt::format("was killed by signal {} ({})", code_, strsignal(code_));
-  return fmt::format("exited with status {}", code_);
+  if (WIFSIGNALED(status_)) {
+    return fmt::format("was killed by signal {} ({})", WTERMSIG(status_),
+                       strsignal(WTERMSIG(status_)));
+  }
+  if (status_ == 0 && left_a_job_)
+    return "exited while a job of its own ran on in the background: have it wait for that job";
+  return fmt::format("exited with status {}", WEXITSTATUS(status_));
 }
 
-void OutputTail::add(std::string_view line) {
-  constexpr std::size_t most_lines = 8;
-  lines_.push_back(shortened(line, 300));
-  if (lines_.size() > most_lines) lines_.pop_front();
+void OutputTail::add(std::string_view lines) {
+  constexpr std::size_t most_bytes = 4096;
+  text_ += lines.substr(lines.size() - std::min(lines.size(), most_bytes));
+  text_.erase(0, text_.size() - std::min(text_.size(), most_bytes));
 }
 
 std::string OutputTail::quoted() const {
-  return lines_.empty() ? "" : fmt::format("; its output ended with: {}", fmt::join(lines_, " | "));
+  constexpr std::size_t most_lines = 8;
+  std::vector<std::string> lines = split(text_, "\r\n");
+  if (lines.size() > most_lines) lines.erase(lines.begin(), lines.end() - most_lines);
+  for (std::string& line : lines) line = shortened(line, 300);
+  return lines.empty() ? "" : fmt::format("; its output ended with: {}", fmt::join(lines, " | "));
 }
 
 }  // namespace gridfit::tools

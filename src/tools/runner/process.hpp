@@ -6,7 +6,6 @@
 
 #include <array>
 #include <chrono>
-#include <deque>
 #include <map>
 #include <optional>
 #include <string>
@@ -19,7 +18,8 @@ using Seconds = std::chrono::duration<double>;
 /// Changes to the inherited environment. No value: the variable is removed.
 using Environment = std::map<std::string, std::optional<std::string>>;
 
-/// A child, started without a shell. It and its own children end with this object.
+/// A child, started without a shell. It and its own children end with this object, or with this
+/// program, however that ends.
 class Process {
  public:
   /// A program that cannot be started is an Error.
@@ -31,13 +31,16 @@ class Process {
   void send(std::string_view text);
   void close_input();
 
-  /// From now on, read_line gives up once `limit` has passed.
+  /// From now on, read_lines gives up once `limit` has passed.
   void allow(std::optional<Seconds> limit);
 
-  /// A line of its output or errors. Empty once it has ended or run out of time.
-  std::optional<std::string> read_line();
+  /// As many whole lines of its output or errors as have come. Empty once it has ended or run out
+  /// of time.
+  std::string read_lines();
 
-  bool succeeded() const { return ended_ && !killed_ && code_ == 0; }
+  bool succeeded() const { return ended_ && !left_a_job_ && status_ == 0; }
+
+  /// Until it and all its own children had ended.
   Seconds wall_time() const { return ended_.value_or(Clock::now()) - started_; }
 
   /// "exited with status 1", "was killed by signal 11 (Segmentation fault)" or "timed out after..."
@@ -47,36 +50,38 @@ class Process {
   using Clock = std::chrono::steady_clock;
 
   struct Output {
+    std::string read_lines(bool writer_has_ended);
+
     Descriptor pipe;
     std::string unfinished;
   };
 
   bool has_ended();
   bool ends_within(Seconds limit);
-  void read_some(Output& output);
+  void wait_for_news(Seconds limit);
 
-  pid_t pid_ = 0;
+  pid_t pid_ = 0;  ///< Also the number of its process group.
   Descriptor input_;
   std::array<Output, 2> outputs_;
-  std::deque<std::string> lines_;
   Clock::time_point started_;
   Clock::time_point allowed_from_;
   std::optional<Seconds> limit_;
-  std::optional<Clock::time_point> ended_;
-  bool killed_ = false;
-  int code_ = 0;
+  std::optional<Clock::time_point> exited_;  ///< The child itself.
+  std::optional<Clock::time_point> ended_;   ///< Its whole group.
+  int status_ = 0;
+  bool left_a_job_ = false;
 };
 
 /// The last lines that a program printed, for a message.
 class OutputTail {
  public:
-  void add(std::string_view line);
+  void add(std::string_view lines);
 
   /// "; its output ended with: ...", or nothing.
   std::string quoted() const;
 
  private:
-  std::deque<std::string> lines_;
+  std::string text_;
 };
 
 }  // namespace gridfit::tools

@@ -12,30 +12,26 @@ namespace {
 
 constexpr int spec_format = 1;
 constexpr std::string_view axes_prefix = "axes.";
-constexpr std::string_view overrides_prefix = "gpu_overrides.";
 
-/// "Max-Size" and "max size" are max_size. What follows a dot is the user's own name.
+/// "Max-Size" and "max size" are max_size.
 std::string normalised(std::string_view key) {
-  const std::size_t end = std::min(key.find('.'), key.size());
-  std::string head = detail::lowercase(trim(key.substr(0, end)));
-  std::ranges::replace_if(head, [](char c) { return c == '-' || c == ' '; }, '_');
-  return head.append(key.substr(end));
-}
-
-std::string_view without_index(std::string_view key) {
-  const std::size_t dot = key.rfind('.');
-  return dot != std::string_view::npos && to_whole(key.substr(dot + 1)) ? key.substr(0, dot) : key;
+  std::string name = detail::lowercase(trim(key));
+  std::ranges::replace_if(name, [](char c) { return c == '-' || c == ' '; }, '_');
+  return name;
 }
 
 bool is_remark(const std::string& key) {
   return key == "description" || key == "comment" || key.starts_with('_') || key.starts_with('$');
 }
 
-/// TheRock's families: "gfx94X-dcgpu" is gfx940 to gfx94f.
-bool is_in_family(std::string_view arch, const std::string& family) {
-  const std::string pattern = detail::lowercase(family.substr(0, family.find('-')));
-  return std::ranges::equal(pattern, arch,
-                            [](char wanted, char c) { return wanted == 'x' || wanted == c; });
+/// {"axes.rows": 1} is short for {"axes": {"rows": 1}}.
+JsonNode without_dots(JsonNode member) {
+  const std::size_t dot = member.key.find('.');
+  if (dot == std::string::npos) return member;
+  JsonNode outer{JsonNode::Kind::object, member.key.substr(0, dot)};
+  member.key.erase(0, dot + 1);
+  outer.children.push_back(std::move(member));
+  return outer;
 }
 
 std::vector<std::int64_t> axis_values(const SpecKey::Values& values, const std::string& origin) {
@@ -54,60 +50,102 @@ std::vector<std::int64_t> axis_values(const SpecKey::Values& values, const std::
   return numbers;
 }
 
+const SpecKey& key_named(const std::string& name, const std::string& origin) {
+  std::vector<std::string> names{"axes", "gpu_overrides", "description"};
+  for (const SpecKey& known : spec_keys()) {
+    if (known.name == name) return known;
+    names.emplace_back(known.name);
+  }
+  const std::string likely = detail::nearest(name.substr(0, 100), names);
+  if (likely == name) fail("{}: it has the wrong shape for \"{}\"", origin, name);
+  fail("{}: there is no such key; did you mean \"{}\"?", origin, likely);
+}
+
 }  // namespace
 
 void SpecSource::Setting::apply(protocol::Spec& spec) const {
   if (key.starts_with(axes_prefix)) {
     spec.axes[key.substr(axes_prefix.size())] = axis_values(values, origin);
-    return;
-  }
-  if (key == "gridfit_spec") {
-    if (parse_whole(values.front(), origin, 1) <= spec_format) return;
+  } else if (key != "gridfit_spec") {
+    key_named(key, origin).set(spec, values, origin);
+  } else if (parse_whole(values.empty() ? "" : values.front(), origin, 1) > spec_format) {
     fail("{}: this gridfit reads formats up to {}: upgrade gridfit", origin, spec_format);
   }
-  std::vector<std::string> names{"axes", "gpu_overrides", "description"};
-  for (const SpecKey& known : spec_keys()) {
-    if (known.name == key) return known.set(spec, values, origin);
-    names.emplace_back(known.name);
-  }
-  const std::string head = key.substr(0, std::min<std::size_t>(key.find('.'), 100));
-  const std::string nearest = detail::nearest(head, names);
-  if (nearest == head) fail("{}: it has the wrong shape for \"{}\"", origin, nearest);
-  fail("{}: there is no such key; did you mean \"{}\"?", origin, nearest);
 }
 
-void SpecSource::read_file(const std::string& path) {
-  bool is_object = false;
-  const auto read_root = [&](const Record& record) {
-    is_object = true;
-    std::set<std::string> seen;
-    for (std::size_t i = 0; i < record.size(); ++i) {
-      const std::string_view typed = without_index(record[i].key);
-      if (!seen.insert(normalised(record[i].key)).second)
-        fail("\"{}\" is given twice", shortened(typed, 100));
-      Setting setting{
-          normalised(typed), {}, fmt::format("{}: \"{}\"", path, shortened(typed, 100))};
-      const std::size_t dot = setting.key.find('.', overrides_prefix.size());
-      if (setting.key.starts_with(overrides_prefix) && dot != std::string::npos) {
-        setting.family = setting.key.substr(overrides_prefix.size(), dot - overrides_prefix.size());
-        setting.key = normalised(setting.key.substr(dot + 1));
+/// Takes the settings out of a spec's document.
+class SpecSource::Reader {
+ public:
+  Reader(SpecSource& source, const std::string& path) : source_(source), path_(path) {}
+
+  /// `place` is the keys that lead to `object`, each with a dot after it.
+  void read(const JsonNode& object, const std::string& place, const std::optional<GpuSet>& gpus) {
+    for (const JsonNode& typed : object.children) {
+      const JsonNode member = without_dots(typed);
+      const std::string key = normalised(member.key);
+      if (is_remark(key)) continue;
+      if (key == "axes" && member.is_object()) {
+        for (const JsonNode& axis : member.children)
+          add(std::string(axes_prefix) + axis.key, axis, place + member.key + '.', gpus);
+      } else if (key == "gpu_overrides" && member.is_object() && !gpus) {
+        for (const JsonNode& each : member.children) read_override(without_dots(each));
+      } else {
+        add(key, member, place, gpus);
       }
-      if (is_remark(setting.key)) continue;
-      if (from_file_.empty() || from_file_.back().origin != setting.origin)
-        from_file_.push_back(setting);
-      from_file_.back().values.emplace_back(record[i].value);
     }
-  };
-  located(path, [&] {
-    Input input(path);
-    read_json(input, {{"", read_root, Keep::also_empty}});
-    if (!is_object) fail("a spec is a JSON object, such as {{\"max_size\": \"1M\"}}");
-  });
-  protocol::Spec trial;
-  for (const Setting& setting : from_file_) setting.apply(trial);
-  // The narrower a family, the later it is applied.
-  std::ranges::stable_sort(from_file_, {}, [](const Setting& setting) {
-    return setting.family.find('X') == std::string::npos;
+  }
+
+ private:
+  std::string origin_of(const std::string& keys) const {
+    return fmt::format("{}: \"{}\"", path_, shortened(keys, 100));
+  }
+
+  void read_override(const JsonNode& object) {
+    const std::string keys = "gpu_overrides." + object.key;
+    if (!object.is_object())
+      fail("{}: it has the wrong shape for \"gpu_overrides\"", origin_of(keys));
+    const GpuSet gpus(object.key);
+    if (gpus.is_empty()) {
+      source_.warnings_.push_back(fmt::format(
+          "{} matches no GPU: give a name such as gfx942, gfx94X or mi300x", origin_of(keys)));
+    }
+    read(object, keys + '.', gpus);
+  }
+
+  void add(const std::string& key, const JsonNode& member, const std::string& place,
+           const std::optional<GpuSet>& gpus) {
+    const std::string origin = origin_of(place + member.key);
+    if (member.is_object() && member.children.empty()) return;
+    if (!seen_.emplace(gpus ? gpus->name() : "", key).second) fail("{} is given twice", origin);
+    Setting setting{key, {}, origin, gpus};
+    if (member.children.empty() && member.kind != JsonNode::Kind::array)
+      setting.values.push_back(member.text);
+    for (const JsonNode& item : member.children) {
+      if (member.is_object() || !item.children.empty()) {
+        if (!key.starts_with(axes_prefix)) key_named(key, origin);
+        fail("{}: it has the wrong shape for \"{}\"", origin, shortened(key, 100));
+      }
+      if (item.kind == JsonNode::Kind::scalar) setting.values.push_back(item.text);
+    }
+    if (setting.values.size() < member.children.size())
+      source_.warnings_.push_back(origin + ": a null or empty item of the list is left out");
+    setting.apply(trial_);
+    source_.from_file_.push_back(std::move(setting));
+  }
+
+  SpecSource& source_;
+  const std::string& path_;
+  std::set<std::pair<std::string, std::string>> seen_;
+  protocol::Spec trial_;
+};
+
+void SpecSource::read_file(const std::string& path) {
+  const JsonNode document = located(path, [&] { return read_json_document(path); });
+  if (!document.is_object())
+    fail("{}: a spec is a JSON object, such as {{\"max_size\": \"1M\"}}", path);
+  Reader(*this, path).read(document, "", std::nullopt);
+  std::ranges::stable_sort(from_file_, std::greater(), [](const Setting& setting) {
+    return setting.gpus ? setting.gpus->breadth() : 0;
   });
 }
 
@@ -116,13 +154,14 @@ void SpecSource::set_flag(const std::string& key, SpecKey::Values values, std::s
   from_flags_.emplace_back(Setting{key, std::move(values), std::move(origin)}).apply(trial);
 }
 
-protocol::Spec SpecSource::resolve(std::string_view arch) const {
+protocol::Spec SpecSource::resolve(std::string_view arch, std::uint32_t cus) const {
   protocol::Spec spec;
-  // One end of the range of sizes, where it is overridden, takes the other end with it.
-  const auto apply_all = [&](const std::vector<Setting>& settings, const auto& applies) {
+  // If an override moves one end of the sizes past the other, the other end moves with it.
+  const auto apply_all = [&](const std::vector<Setting>& settings, bool overrides) {
     const std::pair before(spec.min_size, spec.max_size);
     for (const Setting& setting : settings) {
-      if (applies(setting.family)) setting.apply(spec);
+      if (overrides ? setting.gpus && setting.gpus->holds(arch, cus) : !setting.gpus)
+        setting.apply(spec);
     }
     if (!spec.max_size || spec.min_size <= spec.max_size) return;
     if (spec.min_size == before.first && spec.max_size != before.second) {
@@ -131,12 +170,9 @@ protocol::Spec SpecSource::resolve(std::string_view arch) const {
       spec.max_size = spec.min_size;
     }
   };
-  const auto is_general = [](const std::string& family) { return family.empty(); };
-  apply_all(from_file_, is_general);
-  apply_all(from_file_, [&](const std::string& family) {
-    return !family.empty() && is_in_family(arch, family);
-  });
-  apply_all(from_flags_, is_general);
+  apply_all(from_file_, false);
+  apply_all(from_file_, true);
+  apply_all(from_flags_, false);
   return spec;
 }
 

@@ -3,6 +3,7 @@
 // A spec's keys, which are also flags.
 
 #include "protocol/cases.hpp"
+#include "tools/runner/gpu_set.hpp"
 
 #include <span>
 
@@ -27,21 +28,27 @@ class SpecSource {
   /// `key` is a spec key or "axes.NAME". Overrides the file, whenever that is read.
   void set_flag(const std::string& key, SpecKey::Values values, std::string origin);
 
-  /// With the gpu_overrides of every family that `arch` belongs to.
-  protocol::Spec resolve(std::string_view arch) const;
+  /// With the gpu_overrides that hold this device, the narrowest last.
+  protocol::Spec resolve(std::string_view arch, std::uint32_t cus) const;
+
+  /// About parts of the file that have no effect.
+  const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:
+  class Reader;
+
   struct Setting {
     std::string key;
     SpecKey::Values values;
     std::string origin;
-    std::string family;  ///< Empty: every GPU.
+    std::optional<GpuSet> gpus;  ///< None: every GPU.
 
     void apply(protocol::Spec& spec) const;
   };
 
   std::vector<Setting> from_file_;
   std::vector<Setting> from_flags_;
+  std::vector<std::string> warnings_;
 };
 
 }  // namespace gridfit::tools

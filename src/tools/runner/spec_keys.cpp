@@ -40,6 +40,12 @@ auto list(const Values& values, Text origin, const Parse& parse) {
   return items;
 }
 
+/// Left whole, since the user's own names may hold commas.
+const Values& name_lists(const Values& values, Text origin) {
+  list(values, origin, [](Text text, Text) { return text; });
+  return values;
+}
+
 std::string name(Text text, Text) { return detail::lowercase(text); }
 
 auto one_of(Values words) {
@@ -86,11 +92,11 @@ std::uint64_t iterations(const Values& values, Text origin, std::uint64_t least)
 // clang-format off
 const std::array<SpecKey, 15> keys{{
     {"benchmarks", "NAME,...", "Which benchmarks (the program's defaults)",
-     [](Spec& s, const Values& v, Text o) { s.benchmarks = list(v, o, name); }},
+     [](Spec& s, const Values& v, Text o) { s.benchmarks = name_lists(v, o); }},
     {"data_types", "TYPE,...", "Item types (each benchmark's first)",
      [](Spec& s, const Values& v, Text o) { s.data_types = list(v, o, name); }},
     {"operations", "NAME,...", "For collectives that reduce: sum, prod, min, max (sum)",
-     [](Spec& s, const Values& v, Text o) { s.operations = list(v, o, name); }},
+     [](Spec& s, const Values& v, Text o) { s.operations = name_lists(v, o); }},
     {"min_size", "BYTES", "The least live data (1K)",
      [](Spec& s, const Values& v, Text o) { s.min_size = parse_size(only(v, o), o); }},
     {"max_size", "BYTES", "The most live data (32M)",

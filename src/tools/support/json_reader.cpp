@@ -6,6 +6,7 @@
 #include <rapidjson/reader.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace gridfit::tools {
 namespace {
@@ -69,7 +70,6 @@ class Collector : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Collect
   }
 
   bool Null() {
-    if (keeps_empty()) return scalar("", false);
     begin_value();
     return true;
   }
@@ -86,10 +86,7 @@ class Collector : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Collect
 
   bool StartObject() { return open(false); }
   bool StartArray() { return open(true); }
-  bool EndArray(std::size_t items) {
-    if (items == 0 && keeps_empty()) scalar("", false);
-    return EndObject(0);
-  }
+  bool EndArray(std::size_t) { return EndObject(0); }
 
   bool EndObject(std::size_t) {
     const Level level = levels_.back();
@@ -123,11 +120,6 @@ class Collector : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Collect
     key_.resize(level.key_size);
     if (level.key_size != level.key_start) key_ += '.';
     key_ += name;
-  }
-
-  bool keeps_empty() const {
-    const std::size_t record = levels_.back().record;
-    return record != no_record && readers_[record].keep == Keep::also_empty;
   }
 
   Level& begin_value() {
@@ -180,6 +172,60 @@ class Collector : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Collect
   std::string key_;
 };
 
+class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeBuilder> {
+ public:
+  bool Null() { return add(Kind::null); }
+  bool Bool(bool value) { return add(Kind::scalar, value ? "true" : "false"); }
+  bool String(const char* text, std::size_t size, bool) { return add(Kind::scalar, {text, size}); }
+  bool Key(const char* text, std::size_t size, bool) {
+    key_.assign(text, size);
+    return true;
+  }
+  bool StartObject() { return open(Kind::object); }
+  bool StartArray() { return open(Kind::array); }
+  bool EndArray(std::size_t) { return EndObject(0); }
+  bool EndObject(std::size_t) {
+    open_.pop_back();
+    return true;
+  }
+
+  JsonNode take() { return std::move(top_.children.front()); }
+
+ private:
+  using Kind = JsonNode::Kind;
+
+  bool add(Kind kind, std::string text = {}) {
+    open_.back()->children.push_back({kind, std::exchange(key_, {}), std::move(text)});
+    return true;
+  }
+
+  bool open(Kind kind) {
+    if (open_.size() > deepest_nesting) fail("it is nested more than {} deep", deepest_nesting);
+    add(kind);
+    open_.push_back(&open_.back()->children.back());
+    return true;
+  }
+
+  JsonNode top_{Kind::array};
+  std::vector<JsonNode*> open_{&top_};
+  std::string key_;
+};
+
+template <class Handler>
+void parse(Characters& source, Handler& handler) {
+  constexpr unsigned flags = rapidjson::kParseNumbersAsStringsFlag |
+                             rapidjson::kParseNanAndInfFlag | rapidjson::kParseCommentsFlag |
+                             rapidjson::kParseTrailingCommasFlag;
+  try {
+    const rapidjson::ParseResult result = rapidjson::Reader().Parse<flags>(source, handler);
+    if (result.IsError() && source.at_end()) fail("the JSON is cut short");
+    if (result.IsError()) fail("not valid JSON: {}", rapidjson::GetParseError_En(result.Code()));
+    if (!source.at_end()) fail("not valid JSON: a NUL byte follows the document");
+  } catch (const Error& error) {
+    fail("line {}: {}", source.line(), error.what());
+  }
+}
+
 }  // namespace
 
 Record::Field Record::operator[](std::size_t index) const {
@@ -221,19 +267,17 @@ void Record::clear() {
 }
 
 void read_json(Input& input, const std::vector<RecordReader>& readers) {
-  constexpr unsigned flags = rapidjson::kParseNumbersAsStringsFlag |
-                             rapidjson::kParseNanAndInfFlag | rapidjson::kParseCommentsFlag |
-                             rapidjson::kParseTrailingCommasFlag;
   Characters source(input);
   Collector collector(source, readers);
-  try {
-    const rapidjson::ParseResult result = rapidjson::Reader().Parse<flags>(source, collector);
-    if (result.IsError() && source.at_end()) fail("the JSON is cut short");
-    if (result.IsError()) fail("not valid JSON: {}", rapidjson::GetParseError_En(result.Code()));
-    if (!source.at_end()) fail("not valid JSON: a NUL byte follows the document");
-  } catch (const Error& error) {
-    fail("line {}: {}", source.line(), error.what());
-  }
+  parse(source, collector);
+}
+
+JsonNode read_json_document(const std::string& path) {
+  Input input(path);
+  Characters source(input);
+  TreeBuilder builder;
+  parse(source, builder);
+  return builder.take();
 }
 
 }  // namespace gridfit::tools

@@ -45,8 +45,7 @@ class Record {
 
 enum class Keep : std::uint8_t {
   values,
-  also_empty,  ///< Null and [] become empty text, since in a file typed by hand they are mistakes.
-  nothing,     ///< For a large object, of which only the end matters.
+  nothing,  ///< For a large object, of which only the end matters.
 };
 
 /// Objects at `path`, such as "benchmarks[].states[]", or "" for the whole document.
@@ -59,5 +58,20 @@ struct RecordReader {
 /// Streams a JSON document, in memory that does not grow with it. A record arrives when it ends,
 /// without the records inside it. Bare NaN and Infinity, comments and trailing commas are accepted.
 void read_json(Input& input, const std::vector<RecordReader>& readers);
+
+/// A value in a small file that people type. Unlike in nlohmann/json, a repeated key stays.
+struct JsonNode {
+  enum class Kind : std::uint8_t { null, scalar, array, object };
+
+  bool is_object() const { return kind == Kind::object; }
+
+  Kind kind;
+  std::string key;   ///< In its parent, if that is an object.
+  std::string text;  ///< A scalar, as it was typed.
+  std::vector<JsonNode> children;
+};
+
+/// Accepts what read_json does, up to a size of Input::longest_item.
+JsonNode read_json_document(const std::string& path);
 
 }  // namespace gridfit::tools

@@ -1,5 +1,6 @@
 #include "tools/support/output.hpp"
 
+#include "tools/support/descriptor.hpp"
 #include "tools/support/text.hpp"
 
 #include <fcntl.h>
@@ -20,20 +21,35 @@ namespace fs = std::filesystem;
   fail("cannot write '{}': {}", path, std::strerror(error));
 }
 
-/// A device or a pipe, such as /dev/stdout, is written in place: renaming would replace it.
-bool is_stream(const std::string& path) {
-  std::error_code ignored;
-  return fs::is_other(path, ignored);
-}
+/// Where `path` leads, whether or not a file is there yet.
+struct Target {
+  explicit Target(const std::string& path) : file(path) {
+    constexpr int most_links = 40;
+    std::error_code error;
+    for (int links = 0; fs::is_symlink(file, error); ++links) {
+      if (links == most_links) refuse(path, ELOOP);
+      if (fs::equivalent(file.parent_path(), "/proc/self/fd", error)) {
+        descriptor = std::stoi(file.filename());
+        return;
+      }
+      file = file.parent_path() / fs::read_symlink(file);
+    }
+  }
+
+  bool is_stream() const {
+    std::error_code ignored;
+    return descriptor || fs::is_other(file, ignored);
+  }
+
+  fs::path file;
+  std::optional<int> descriptor;  ///< Opening it afresh would lose its place in a file.
+};
 
 /// A new file beside the target, which becomes the target in one step or is removed.
 class Replacement {
  public:
-  explicit Replacement(const std::string& path) : path_(path) {
-    std::error_code error;
-    // Through a symbolic link, so that the link stays.
-    target_ = fs::weakly_canonical(path, error);
-    if (error || path.empty()) refuse(path, error ? error.value() : ENOENT);
+  explicit Replacement(const std::string& path) : path_(path), target_(Target(path).file) {
+    if (path.empty()) refuse(path, ENOENT);
     struct stat old{};
     const bool exists = stat(target_.c_str(), &old) == 0;
     if (S_ISDIR(old.st_mode) || path.ends_with('/')) refuse(path, EISDIR);
@@ -81,16 +97,18 @@ int write_all(int descriptor, std::string_view content) {
 
 }  // namespace
 
+bool is_stream(const std::string& path) { return Target(path).is_stream(); }
+
 void check_writable(const std::string& path) {
   if (!is_stream(path)) const Replacement trial(path);
 }
 
 void write_file(const std::string& path, std::string_view content) {
-  if (is_stream(path)) {
-    const int descriptor = open(path.c_str(), O_WRONLY | O_CLOEXEC);
-    const int error = descriptor < 0 ? errno : write_all(descriptor, content);
-    close(descriptor);
-    if (error != 0) refuse(path, error);
+  if (const Target target(path); target.is_stream()) {
+    const Descriptor stream(target.descriptor ? dup(*target.descriptor)
+                                              : open(path.c_str(), O_WRONLY | O_CLOEXEC));
+    const int error = stream.get() < 0 ? errno : write_all(stream.get(), content);
+    if (error != 0 && error != EPIPE) refuse(path, error);
     return;
   }
   Replacement replacement(path);

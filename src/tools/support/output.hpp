@@ -5,6 +5,10 @@
 
 namespace gridfit::tools {
 
+/// Whether `path` is a pipe, a terminal or an open descriptor such as /dev/stdout, which can only
+/// be added to.
+bool is_stream(const std::string& path);
+
 /// Fails now if write_file would be refused, so that no long work is lost. Changes nothing.
 void check_writable(const std::string& path);
 

@@ -74,8 +74,6 @@ std::optional<double> to_number(std::string_view text) {
 std::optional<std::uint64_t> to_whole(std::string_view text) {
   if (const auto whole = read_all_of<std::uint64_t>(text)) return whole;
   if (const auto whole = read_all_of<std::uint64_t>(trim(text))) return whole;
-  // In much of the world, 2.000 is two thousand.
-  if (trim(text).ends_with(".000") && trim(text).size() <= 7) return std::nullopt;
   const double number = to_number(text).value_or(-1);
   if (!(number >= 0 && number <= 0x1p53) || number != std::floor(number)) return std::nullopt;
   return static_cast<std::uint64_t>(number);
