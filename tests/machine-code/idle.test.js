@@ -4,11 +4,17 @@
 const assert = require('node:assert/strict');
 const test = require('node:test');
 const { targets, kernelsIn, named, failing } = require('./disassemble.js');
-const { shortestWayThrough, followsLastBarrier, innermostLoops } = require('./paths.js');
+const {
+  shortestWayTo,
+  shortestWayThrough,
+  followsLastBarrier,
+  innermostLoops,
+} = require('./paths.js');
 
 const matching = (code, pattern) => code.filter(({ text }) => pattern.test(text));
 const lengthOf = ({ isa }, code) => code.length - matching(code, isa.hint).length;
-const countLoads = ({ isa, code }) => isa.countLoads(code);
+const countLoads = (kernel) =>
+  (kernel.countLoads ??= kernel.isa.countLoads(kernel.code, (load) => shortestWayTo(kernel, load)));
 
 /** What an idle block runs: a way out for each width that the count may have. */
 const idleWays = (kernel) => countLoads(kernel).map((load) => shortestWayThrough(kernel, load));
@@ -76,7 +82,7 @@ for (const target of targets) {
   holds("the block's size is not a vector load", loadsNoShort, shipped, ['loads_before_its_loop']);
   holds(
     'an idle block runs at most twice the hand-written instructions plus four',
-    (kernel) => idleLength(kernel) <= 2 * idleLength(byHand) + 4,
+    (kernel) => idleLength(kernel) <= 2 * idleLength(twinOf(kernel)) + 4,
     ranges,
     ['clamps_before_leaving'],
   );

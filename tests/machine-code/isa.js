@@ -19,11 +19,11 @@ const amd = {
   freshLoad: /^(global|flat)_load/,
 
   /** Arguments are at an address that the wave is given. The count is at one that it loaded. */
-  countLoads: (code) =>
-    code.filter(({ text }, index) => {
-      const base = /^s_load_\w+ \S+, s\[(\d+):/.exec(text)?.[1];
+  countLoads: (code, wayTo) =>
+    code.filter((load) => {
+      const base = /^s_load_\w+ \S+, s\[(\d+):/.exec(load.text)?.[1];
       const writesBase = (other) => scalarsWrittenBy(other.text).includes(Number(base));
-      return base && code.slice(0, index).findLast(writesBase)?.text.startsWith('s_load');
+      return base && wayTo(load).slice(0, -1).findLast(writesBase)?.text.startsWith('s_load');
     }),
 };
 

@@ -23,9 +23,12 @@ function shortestWay(kernel, start, isEnd) {
   return undefined;
 }
 
+const shortestWayTo = (kernel, instruction) =>
+  shortestWay(kernel, kernel.code[0], (each) => each === instruction);
+
 /** The shortest way from the kernel's entry to an exit that passes `instruction`. */
 function shortestWayThrough(kernel, instruction) {
-  const there = shortestWay(kernel, kernel.code[0], (each) => each === instruction);
+  const there = shortestWayTo(kernel, instruction);
   const out = shortestWay(kernel, instruction, ({ text }) => kernel.isa.exit.test(text));
   return [...there, ...out.slice(1)];
 }
@@ -48,4 +51,4 @@ function innermostLoops({ code }) {
     .map((branch) => code.filter(({ at }) => at >= branch.target && at <= branch.at));
 }
 
-module.exports = { shortestWayThrough, followsLastBarrier, innermostLoops };
+module.exports = { shortestWayTo, shortestWayThrough, followsLastBarrier, innermostLoops };
