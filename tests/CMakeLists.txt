@@ -1,5 +1,4 @@
 find_package(GTest REQUIRED CONFIG)
-find_package(rapidcheck REQUIRED CONFIG)
 
 add_library(test_support STATIC support/main.cpp)
 target_include_directories(test_support PUBLIC .)
@@ -9,7 +8,7 @@ target_link_libraries(test_support PUBLIC GTest::gmock gridfit::core)
 # A program of host tests.
 function(host_tests name)
   add_executable(${name} ${ARGN})
-  target_link_libraries(${name} PRIVATE test_support rapidcheck)
+  target_link_libraries(${name} PRIVATE test_support)
   target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O1>)
   add_test(NAME ${name} COMMAND ${name})
 endfunction()

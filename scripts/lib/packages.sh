@@ -12,7 +12,7 @@ die() {
 build_packages=(
   cmake g++ libbenchmark-dev libboost-context-dev libboost-math-dev libcli11-dev libcsv-dev
   libelf-dev libfmt-dev libgmock-dev libgtest-dev libjs-chart.js libmsgpack-cxx-dev libpcre2-dev
-  librapidcheck-dev libsqlite3-dev libzstd-dev ninja-build nlohmann-json3-dev pkg-config
+  libsqlite3-dev libzstd-dev ninja-build nlohmann-json3-dev pkg-config
   rapidjson-dev zlib1g-dev
 )
 

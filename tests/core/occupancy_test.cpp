@@ -1,9 +1,8 @@
 #include <gridfit/gridfit.hpp>
 
+#include "support/draw.hpp"
 #include "support/errors.hpp"
 #include "support/occupancy_table.hpp"
-
-#include <rapidcheck/gtest.h>
 
 #include <algorithm>
 
@@ -58,22 +57,22 @@ TEST(Occupancy, NamesTheSmallestSaving) {
   EXPECT_FALSE(smallest_saving(architecture("gfx942"), {256, 64}));
 }
 
-RC_GTEST_PROP(OccupancyProperty, ASavingGainsABlockAndNoSmallerOneDoes, ()) {
-  const auto draw = [](std::uint32_t end) {
-    return *rc::gen::resize(100, rc::gen::inRange(0U, end));
-  };
-  const Architecture& arch = architectures()[draw(architectures().size())];
-  const Resources kernel{draw(1024) + 1, draw(257), draw(103), draw(2) * draw(65537)};
-  const std::uint32_t now = occupancy(arch, kernel).blocks_per_unit;
-  const Saving saving = smallest_saving(arch, kernel).value_or(Saving{0, 0, 0, now + 1});
-  const Resources lean{kernel.block, kernel.vgprs - saving.vgprs, kernel.sgprs - saving.sgprs,
-                       kernel.lds - saving.lds};
-  RC_ASSERT(saving.blocks_per_unit > now);
-  for (const auto resource : {&Resources::vgprs, &Resources::sgprs, &Resources::lds}) {
-    Resources less_lean = lean;
-    if (++(less_lean.*resource) > kernel.*resource) continue;
-    RC_ASSERT(occupancy(arch, less_lean).blocks_per_unit == now);
-  }
+TEST(OccupancyProperty, ASavingGainsABlockAndNoSmallerOneDoes) {
+  for_many_draws([](Draw& draw) {
+    const Architecture& arch = architectures()[draw.below(architectures().size())];
+    const Resources kernel{draw.below(1024) + 1, draw.below(257), draw.below(103),
+                           draw.flip() ? draw.below(65537) : 0};
+    const std::uint32_t now = occupancy(arch, kernel).blocks_per_unit;
+    const Saving saving = smallest_saving(arch, kernel).value_or(Saving{0, 0, 0, now + 1});
+    const Resources lean{kernel.block, kernel.vgprs - saving.vgprs, kernel.sgprs - saving.sgprs,
+                         kernel.lds - saving.lds};
+    EXPECT_GT(saving.blocks_per_unit, now);
+    for (const auto resource : {&Resources::vgprs, &Resources::sgprs, &Resources::lds}) {
+      Resources less_lean = lean;
+      if (++(less_lean.*resource) > kernel.*resource) continue;
+      EXPECT_EQ(occupancy(arch, less_lean).blocks_per_unit, now);
+    }
+  });
 }
 
 }  // namespace

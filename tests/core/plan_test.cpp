@@ -1,8 +1,7 @@
 #include <gridfit/gridfit.hpp>
 
+#include "support/draw.hpp"
 #include "support/errors.hpp"
-
-#include <rapidcheck/gtest.h>
 
 #include <sstream>
 
@@ -179,44 +178,50 @@ TEST(Plan, BadValuesAreNamed) {
 }
 
 /// Numbers of every magnitude, where a uniform draw would give only huge ones.
-std::uint64_t any_count() {
-  const auto bits = *rc::gen::resize(100, rc::gen::arbitrary<std::uint64_t>());
-  const int shift = *rc::gen::resize(100, rc::gen::inRange(0, 64));
-  return *rc::gen::element(bits >> shift, largest >> shift, largest - bits % 2048);
+std::uint64_t any_count(Draw& draw) {
+  const std::uint64_t bits = draw.bits();
+  const std::uint32_t shift = draw.below(64);
+  return draw.one_of({bits >> shift, largest >> shift, largest - bits % 2048});
 }
 
-Policy any_policy() {
+Policy any_policy(Draw& draw) {
   Policy policy;
-  policy.cap = *rc::gen::element(Cap(), Cap(1), Cap(32), Cap(65536), Cap::none(), Cap::resident(3));
-  policy.block = *rc::gen::element(1U, 63U, 64U, 256U, 1000U, 1024U);
-  policy.items_per_thread = *rc::gen::element<std::int64_t>(1, 3, 16, 0xffffffff);
-  policy.grid_y = *rc::gen::element(1, 7, 65535);
-  if (*rc::gen::arbitrary<bool>()) policy.max_blocks = policy.grid_y * *rc::gen::inRange(1, 5000);
+  policy.cap = draw.one_of({Cap(), Cap(1), Cap(32), Cap(65536), Cap::none(), Cap::resident(3)});
+  policy.block = draw.one_of({1U, 63U, 64U, 256U, 1000U, 1024U});
+  policy.items_per_thread = draw.one_of<std::int64_t>({1, 3, 16, 0xffffffff});
+  policy.grid_y = draw.one_of({1, 7, 65535});
+  if (draw.flip()) policy.max_blocks = policy.grid_y * (1 + draw.below(5000));
   return policy;
 }
 
-RC_GTEST_PROP(PlanProperty, NoLaunchIsIllegal, ()) {
-  const std::uint64_t n = any_count();
-  const Policy policy = any_policy();
-  const Launch launch = plan(mi300x(), *rc::gen::arbitrary<bool>() ? Work(n) : at_most(n), policy);
-  RC_ASSERT(launch.empty() == (n == 0));
-  RC_ASSERT(std::uint64_t{launch.grid.x} * launch.block.x < two_to_32);
-  RC_ASSERT(launch.grid.x < two_to_32 / 2);
-  RC_ASSERT(launch.grid.total() <=
-            static_cast<std::uint64_t>(policy.max_blocks.value_or(1LL << 62)));
-  if (launch.max_blocks_per_cu != 0 && launch.grid.x > 1) {
-    RC_ASSERT(launch.grid.total() <= std::uint64_t{launch.max_blocks_per_cu} * 304);
-  }
+TEST(PlanProperty, NoLaunchIsIllegal) {
+  for_many_draws([](Draw& draw) {
+    const std::uint64_t n = any_count(draw);
+    const Policy policy = any_policy(draw);
+    SCOPED_TRACE(testing::Message() << n << " items with " << policy);
+    const Launch launch = plan(mi300x(), draw.flip() ? Work(n) : at_most(n), policy);
+    EXPECT_EQ(launch.empty(), n == 0);
+    EXPECT_LT(std::uint64_t{launch.grid.x} * launch.block.x, two_to_32);
+    EXPECT_LT(launch.grid.x, two_to_32 / 2);
+    EXPECT_LE(launch.grid.total(),
+              static_cast<std::uint64_t>(policy.max_blocks.value_or(1LL << 62)));
+    if (launch.max_blocks_per_cu != 0 && launch.grid.x > 1) {
+      EXPECT_LE(launch.grid.total(), std::uint64_t{launch.max_blocks_per_cu} * 304);
+    }
+  });
 }
 
-RC_GTEST_PROP(PlanProperty, HostKnownWorkHasNoIdleBlockAndIsAllReached, ()) {
-  const std::uint64_t n = std::max<std::uint64_t>(any_count(), 1);
-  const Launch launch = plan(mi300x(), n, any_policy());
-  const __uint128_t tile = launch.items_per_block;
-  RC_ASSERT(launch.idle_blocks(n) == 0U);
-  const bool last_block_works = (launch.grid.x - 1) * tile < n;
-  const bool trips_reach_the_end = tile * launch.grid.x * launch.trips(n) >= n;
-  RC_ASSERT(last_block_works && trips_reach_the_end);
+TEST(PlanProperty, HostKnownWorkHasNoIdleBlockAndIsAllReached) {
+  for_many_draws([](Draw& draw) {
+    const std::uint64_t n = std::max<std::uint64_t>(any_count(draw), 1);
+    const Policy policy = any_policy(draw);
+    SCOPED_TRACE(testing::Message() << n << " items with " << policy);
+    const Launch launch = plan(mi300x(), n, policy);
+    const __uint128_t tile = launch.items_per_block;
+    EXPECT_EQ(launch.idle_blocks(n), 0U);
+    EXPECT_TRUE((launch.grid.x - 1) * tile < n) << "the last block has no work";
+    EXPECT_TRUE(tile * launch.grid.x * launch.trips(n) >= n) << "the trips stop short";
+  });
 }
 
 }  // namespace
