@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # A whole Debian system in a folder. Source packages.sh first.
 
-# make_debian_root SUITE FOLDER [PACKAGE...]
+# make_debian_root SUITE FOLDER [PACKAGE...]: beside sid, a package may be NAME/experimental.
 make_debian_root() {
   install_packages debian-archive-keyring mmdebstrap
   local options=(--quiet --variant=apt) setting
@@ -9,6 +9,8 @@ make_debian_root() {
   while read -r setting; do options+=("--aptopt=$setting"); done < <(
     apt-config dump | grep -E '^Acquire::(Check-Valid-Until|https?::Proxy) '
   )
+  # shellcheck disable=SC2016
+  [[ $* != */experimental* ]] || options+=(--setup-hook='sed -i "p; s/ sid / experimental /" "$1/etc/apt/sources.list"')
   (($# < 3)) || options+=("--include=${*:3}")
   as_root rm -rf "$2.unfinished"
   as_root mmdebstrap "${options[@]}" "$1" "$2.unfinished"

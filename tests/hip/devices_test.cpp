@@ -61,7 +61,7 @@ TEST(Devices, OneKernelIsPlannedForEachDevicesOwnCus) {
 }
 
 TEST(Devices, MaxBlocksPerMultiProcessorIsIgnored) {
-  EXPECT_EQ(properties_of(mi210).maxBlocksPerMultiProcessor, 2);
+  EXPECT_EQ(properties_of(mi210).maxBlocksPerMultiProcessor, 32);
   Policy policy;
   policy.cap = Cap::resident();
   EXPECT_EQ(grid_on(mi210, policy), 8U * 104);

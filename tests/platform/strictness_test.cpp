@@ -113,9 +113,9 @@ TEST(Strictness, IllegalLaunchesFailAsOnRocm) {
     hipLaunchKernelGGL(kernel, grid, block, lds, nullptr);
     return hipGetLastError();
   };
-  EXPECT_EQ(status(barrier_for_some, 0, 64), hipErrorInvalidValue);
+  EXPECT_EQ(status(barrier_for_some, 0, 64), hipErrorInvalidConfiguration);
   EXPECT_EQ(status(barrier_for_some, 1 << 24, 256), hipErrorInvalidConfiguration);
-  EXPECT_EQ(status(barrier_for_some, 1, 1025), hipErrorInvalidValue);
+  EXPECT_EQ(status(barrier_for_some, 1, 1025), hipErrorInvalidConfiguration);
   EXPECT_EQ(status(barrier_for_some, 1, 64, 65537), hipErrorInvalidValue);
   EXPECT_EQ(status(bounded_to_64, 1, 64), hipSuccess);
   SKIP_WITHOUT_LAUNCH_BOUNDS();

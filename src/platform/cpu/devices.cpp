@@ -53,7 +53,7 @@ Device parse_device(const std::string& text) {
   return device_with(text.substr(0, colon), static_cast<std::int64_t>(cus));
 }
 
-/// Answers as ROCm 6.4 does, misleading fields included.
+/// Answers as ROCm 7.2 does, misleading fields included.
 hipDeviceProp_t properties_of(const Device& device, std::size_t memory) {
   const auto cus_each = static_cast<int>(cus_per_multiprocessor(device.arch));
   const bool has_features = device.architecture->family == Family::cdna;
@@ -69,7 +69,8 @@ hipDeviceProp_t properties_of(const Device& device, std::size_t memory) {
   properties.maxGridSize[1] = properties.maxGridSize[2] = 65536;
   properties.multiProcessorCount = (static_cast<int>(device.cus) + cus_each - 1) / cus_each;
   properties.maxThreadsPerMultiProcessor = static_cast<int>(device.threads_per_cu) * cus_each;
-  properties.maxBlocksPerMultiProcessor = properties.maxThreadsPerMultiProcessor / 1024;
+  properties.maxBlocksPerMultiProcessor =
+      properties.maxThreadsPerMultiProcessor / properties.warpSize;
   properties.l2CacheSize = 4 << 20;
 
   // "gfx90a" is version 9.0, and "gfx1100" 11.0.

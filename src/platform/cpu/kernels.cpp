@@ -54,14 +54,14 @@ hipError_t validate_cooperative(const Dispatch& dispatch, const hipDeviceProp_t&
   return hipSuccess;
 }
 
-/// The checks of ROCm 6.4, with its error codes.
+/// The checks of ROCm 7.2, with its error codes. It also refuses the grids that ROCm lets wrap.
 hipError_t validate(const Dispatch& dispatch, const hipDeviceProp_t& device) {
   const dim3 grid = dispatch.grid;
   const dim3 block = dispatch.block;
   for (const auto side : {&dim3::x, &dim3::y, &dim3::z}) {
-    if (grid.*side == 0) return fail(hipErrorInvalidValue, "the grid is empty");
+    if (grid.*side == 0) return fail(hipErrorInvalidConfiguration, "the grid is empty");
     if (block.*side == 0 || block.*side > largest_block) {
-      return fail(hipErrorInvalidValue, "a side of the block is not from 1 to 1024");
+      return fail(hipErrorInvalidConfiguration, "a side of the block is not from 1 to 1024");
     }
     if (std::uint64_t{grid.*side} * block.*side > 0xffffffff) {
       return fail(hipErrorInvalidConfiguration, "grid times block does not fit in 32 bits");
@@ -71,7 +71,8 @@ hipError_t validate(const Dispatch& dispatch, const hipDeviceProp_t& device) {
     return fail(hipErrorInvalidConfiguration, "the grid's y or z is above 65536");
   }
   const auto threads = static_cast<int>(block.x * block.y * block.z);
-  if (threads > largest_block) return fail(hipErrorInvalidValue, "the block is above 1024 threads");
+  if (threads > largest_block)
+    return fail(hipErrorInvalidConfiguration, "the block is above 1024 threads");
   if (const int bound = launch_bound(dispatch.kernel); threads > bound) {
     return fail(hipErrorLaunchFailure,
                 "the block is above the launch bound of " + to_string(bound));
