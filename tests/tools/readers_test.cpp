@@ -34,6 +34,18 @@ TEST(Csv, KeepsQuotesThatRocprofDoesNotEscape) {
   EXPECT_THAT(csv_rows("Kernel_Name,N\n\"f<\"x\">(a, b)\",1\n"), ElementsAre("f<\"x\">(a, b)/1"));
 }
 
+TEST(Csv, SplitsAlikeWhereverAPieceEnds) {
+  const std::string_view text = "a , \"b,\"\"\n\" ,c\"d\r\n\r\n\" e\" \"f\",,\"\"";
+  for (std::size_t cut = 0; cut <= text.size(); ++cut) {
+    std::string rows;
+    CsvSplitter splitter(',', [&](Cells row) { rows += fmt::format("[{}]", fmt::join(row, "/")); });
+    splitter.feed(text.substr(0, cut));
+    splitter.feed(text.substr(cut));
+    EXPECT_TRUE(splitter.finish());
+    EXPECT_EQ(rows, "[a/b,\"\n/c\"d][ e\" \"f//]") << cut;
+  }
+}
+
 TEST(Csv, DamageNamesTheLine) {
   EXPECT_ERROR(csv_rows("title\r\nKernel_Name,N\r\nf,1\r\n\r\ng"),
                "line 5: the row has 1 cell and the header 2");

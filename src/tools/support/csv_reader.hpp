@@ -1,15 +1,13 @@
 #pragma once
 
+#include "tools/support/csv_splitter.hpp"
 #include "tools/support/input.hpp"
 
 #include <functional>
 #include <initializer_list>
 #include <optional>
-#include <span>
 
 namespace gridfit::tools {
-
-using Cells = std::span<const std::string_view>;
 
 /// Finds columns by name. "Grid_Size_X", "grid size x" and "gridsizex" are the same.
 class Header {
