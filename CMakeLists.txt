@@ -11,8 +11,8 @@ project(gridfit VERSION ${version} LANGUAGES CXX
 include(GNUInstallDirs)
 include(cmake/Options.cmake)
 include(cmake/Targets.cmake)
-include(cmake/gridfit-platform.cmake)
-find_package(Threads REQUIRED)
+include(cmake/gridfit-platform.cmake NO_POLICY_SCOPE)
+include(cmake/Dependencies.cmake)
 gridfit_enable_platform(find_package REQUIRED)
 
 add_subdirectory(src/core)

@@ -5,7 +5,8 @@ set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/../scripts/lib/build.sh"
 cd "$root"
 
-install_packages "${build_packages[@]}" ccache git
+install_with_apt "${needed_to_run[@]}" GoogleTest
+install_packages ccache git libjs-chart.js
 # Stages build the same files in several folders.
 export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_DIR=$root/build/ccache CCACHE_BASEDIR=$root
 CMAKE_BUILD_PARALLEL_LEVEL=$(nproc)
@@ -16,6 +17,7 @@ trap 'rm -rf "$work"' EXIT
 
 skip() {
   say "skipped: $*"
+  echo "$*" >"${SKIP_REASON:-/dev/null}"
   exit 77
 }
 

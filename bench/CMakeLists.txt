@@ -1,5 +1,3 @@
-find_package(benchmark REQUIRED)
-
 gridfit_add_public_library(bench
   harness/case.cpp harness/entry.cpp harness/main.cpp harness/registry.cpp harness/sampler.cpp
   harness/serve.cpp harness/standalone.cpp $<TARGET_OBJECTS:gridfit_protocol>)

@@ -16,7 +16,7 @@
 #include <rocprim/iterator/transform_iterator.hpp>
 #include <rocprim/iterator/zip_iterator.hpp>
 #define GRIDFIT_HAS_PEER
-#elif defined(GRIDFIT_PEER_CUB)
+#elif defined(GRIDFIT_PEER_CUB) && __has_include(<cub/device/device_transform.cuh>)  // CUDA 12.9
 #include <thrust/iterator/zip_iterator.h>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_transform.cuh>

@@ -1,5 +1,10 @@
 # How HIP files are compiled on each platform. The build and the installed package share this file.
 
+# RHEL's Boost has no CMake files of its own, so CMake's finder is used for as long as there is one.
+if(POLICY CMP0167)
+  cmake_policy(SET CMP0167 NEW)
+endif()
+
 # Finds the platform's runtime and enables its language. A macro, since a function may not do that.
 # `find` is find_package or find_dependency, and any further arguments go to it.
 macro(gridfit_enable_platform find)
@@ -22,7 +27,7 @@ macro(gridfit_enable_platform find)
     cmake_language(CALL ${find} CUDAToolkit ${ARGN})
     enable_language(CUDA)
   else()
-    cmake_language(CALL ${find} Boost ${ARGN} CONFIG COMPONENTS context)
+    cmake_language(CALL ${find} Boost ${ARGN} COMPONENTS context)
   endif()
 endmacro()
 

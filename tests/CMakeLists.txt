@@ -1,5 +1,3 @@
-find_package(GTest REQUIRED CONFIG)
-
 add_library(test_support STATIC support/main.cpp)
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC GRIDFIT_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
@@ -26,6 +24,15 @@ function(run_on name program devices)
   set_tests_properties(${program}.${name} PROPERTIES
     ENVIRONMENT "GRIDFIT_CPU_DEVICES=${devices};${ARGN}")
 endfunction()
+
+# A test that runs the built programs, from <file>.test.js in this folder.
+function(node_test name file)
+  add_test(NAME ${name}
+    COMMAND ${PROJECT_SOURCE_DIR}/tests/support/run-node ${CMAKE_CURRENT_SOURCE_DIR}/${file}.test.js)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT GRIDFIT_BIN=${PROJECT_BINARY_DIR}/bin SKIP_RETURN_CODE 77)
+endfunction()
+
+node_test(scripts scripts/building)
 
 host_tests(core-tests core/c_api_test.cpp core/cooperative_test.cpp core/device_test.cpp
   core/occupancy_test.cpp core/plan_test.cpp core/policy_test.cpp core/predictor_test.cpp

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Installs what is missing. Everything here prints to stderr, so that stdout is gridfit's alone.
+# Installs with apt. Everything here prints to stderr, so that stdout is gridfit's alone.
 
 say() { echo "$(basename "$0"): $*" >&2; }
 
@@ -8,16 +8,7 @@ die() {
   exit 1
 }
 
-# shellcheck disable=SC2034
-build_packages=(
-  cmake g++ libbenchmark-dev libboost-context-dev libboost-math-dev libcli11-dev libcsv-dev
-  libelf-dev libfmt-dev libgmock-dev libgtest-dev libjs-chart.js libmsgpack-cxx-dev libpcre2-dev
-  libsqlite3-dev libzstd-dev ninja-build nlohmann-json3-dev pkg-config
-  rapidjson-dev zlib1g-dev
-)
-
-# shellcheck disable=SC2034
-rocm_packages=(hipcc libamdhip64-dev librocprim-dev rocm-device-libs)
+has() { command -v "$1" >/dev/null; }
 
 # They compile the binaries that the tests give to `gridfit inspect`.
 # shellcheck disable=SC2034
@@ -31,31 +22,28 @@ can_be_root() {
   ((EUID == 0)) || sudo -n true 2>/dev/null || { [[ -t 0 ]] && sudo -v 2>/dev/null; }
 }
 
-is_installed() { [[ $(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null) == installed* ]]; }
+may_use_apt() { has apt-get && can_be_root; }
 
-# Fails, having printed what is needed, where it cannot install.
+is_installed() {
+  [[ $(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null) == installed* ]] || rpm --quiet -q "$1" 2>/dev/null
+}
+
+# install_packages PACKAGE...: fails, having printed what is needed, where it cannot install.
 install_packages() {
-  if ! command -v apt-get >/dev/null; then
-    say "this is not Debian or Ubuntu; it needs your system's equivalents of: $*"
-    return 0
-  fi
-  local package missing=()
+  local package missing=() log
   for package; do is_installed "$package" || missing+=("$package"); done
   ((${#missing[@]} > 0)) || return 0
-  if ! can_be_root; then
-    say "packages are missing. As root, run: apt-get install ${missing[*]}"
+  if ! may_use_apt; then
+    say "these Debian packages are needed, which takes root and apt: ${missing[*]}"
     return 1
   fi
   say "installing ${missing[*]}"
-  local log
   log=$({ as_root apt-get update -qq || true; } 2>&1 &&
     as_root env DEBIAN_FRONTEND=noninteractive \
-      apt-get install -y -qq --no-install-recommends "${missing[@]}" 2>&1) && return 0
+      apt-get -o DPkg::Lock::Timeout=300 install -y -qq --no-install-recommends "${missing[@]}" 2>&1) && return 0
   tail -n 20 <<<"$log" >&2
   return 1
 }
 
 # A Node.js that the user already has is left alone.
-install_node() {
-  command -v node >/dev/null || install_packages nodejs
-}
+install_node() { has node || install_packages nodejs; }

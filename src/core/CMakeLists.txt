@@ -8,7 +8,6 @@ target_compile_features(gridfit_core PUBLIC cxx_std_17)
 target_link_libraries(gridfit_core PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 if(GRIDFIT_WITH_PROFILES)
-  find_package(nlohmann_json 3.9 REQUIRED)
   target_compile_definitions(gridfit_core PRIVATE GRIDFIT_WITH_PROFILES)
   target_link_libraries(gridfit_core PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 endif()

@@ -1,5 +1,4 @@
 # What the driver and every benchmark program agree on. Both embed it, so it is never installed.
-find_package(nlohmann_json 3.11 REQUIRED)
 
 add_library(gridfit_protocol OBJECT cases.cpp messages.cpp)
 set_target_properties(gridfit_protocol PROPERTIES POSITION_INDEPENDENT_CODE ON

@@ -1,17 +1,4 @@
 # The tools and the gridfit program: C++20, and no HIP.
-find_package(Boost REQUIRED CONFIG)
-find_package(CLI11 REQUIRED)
-find_package(fmt 9 REQUIRED)
-find_package(nlohmann_json 3.11 REQUIRED)
-find_package(ZLIB REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(binaries REQUIRED IMPORTED_TARGET libelf libzstd)
-pkg_check_modules(pcre2 REQUIRED IMPORTED_TARGET libpcre2-8)
-pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3)
-find_library(GRIDFIT_LIBCSV csv REQUIRED)
-find_path(GRIDFIT_MSGPACK msgpack.hpp REQUIRED)
-find_path(GRIDFIT_RAPIDJSON rapidjson/reader.h REQUIRED)
-find_file(GRIDFIT_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED)
 
 # A library of the files in <name>/. It LINKS other folders, and USES third parties.
 function(tool_library name)
@@ -22,8 +9,8 @@ function(tool_library name)
   target_link_libraries(gridfit_${name} PUBLIC ${tool_LINKS} PRIVATE ${tool_USES})
 endfunction()
 
-tool_library(support csv_reader.cpp input.cpp json_reader.cpp output.cpp text.cpp
-  LINKS internals USES ZLIB::ZLIB ${GRIDFIT_LIBCSV})
+tool_library(support csv_reader.cpp csv_splitter.cpp input.cpp json_reader.cpp output.cpp text.cpp
+  LINKS internals USES ZLIB::ZLIB)
 target_compile_features(gridfit_support PUBLIC cxx_std_20)
 target_compile_definitions(gridfit_support PUBLIC GRIDFIT_VERSION="${PROJECT_VERSION}")
 target_include_directories(gridfit_support PUBLIC ..)
@@ -33,7 +20,9 @@ target_link_libraries(gridfit_support PUBLIC fmt::fmt nlohmann_json::nlohmann_js
 tool_library(document csv.cpp document.cpp html.cpp markdown.cpp text.cpp LINKS support)
 file(READ document/page.css style)
 file(READ document/charts.js charts_script)
-file(READ ${GRIDFIT_CHART_JS} chart_library)
+if(GRIDFIT_CHART_JS)
+  file(READ ${GRIDFIT_CHART_JS} chart_library)
+endif()
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS document/page.css document/charts.js)
 configure_file(document/assets.cpp.in assets.cpp @ONLY)
 target_sources(gridfit_document PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
@@ -53,7 +42,7 @@ tool_library(report comparison.cpp data.cpp findings.cpp idle_price.cpp launch_l
 tool_library(tune present.cpp race.cpp ranges.cpp site.cpp tune.cpp LINKS document runner)
 tool_library(inspect bundle.cpp code_object.cpp containers.cpp elf.cpp expand.cpp inspect.cpp
   metadata.cpp present.cpp
-  LINKS occupancy USES PkgConfig::binaries ZLIB::ZLIB Boost::headers)
+  LINKS occupancy USES PkgConfig::libelf PkgConfig::zstd ZLIB::ZLIB Boost::headers)
 target_include_directories(gridfit_inspect SYSTEM PRIVATE ${GRIDFIT_MSGPACK})
 tool_library(gate counts.cpp gate.cpp kernel_rows.cpp present.cpp resources.cpp run.cpp
   thresholds.cpp times.cpp

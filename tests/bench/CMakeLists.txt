@@ -5,7 +5,6 @@ target_link_libraries(waiting-bench PRIVATE gridfit::bench gridfit::kernels)
 
 if(GRIDFIT_BUILD_TOOLS)
   foreach(name gpu-check holds idle)
-    add_test(NAME bench.${name} COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/${name}.test.js)
-    set_tests_properties(bench.${name} PROPERTIES ENVIRONMENT GRIDFIT_BIN=${PROJECT_BINARY_DIR}/bin)
+    node_test(bench.${name} ${name})
   endforeach()
 endif()

@@ -8,5 +8,4 @@ set_target_properties(log-plugin PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_B
 add_executable(log-plugin-host plugin_host.cpp)
 target_link_libraries(log-plugin-host PRIVATE ${CMAKE_DL_LIBS})
 
-add_test(NAME log COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/log.test.js)
-set_tests_properties(log PROPERTIES ENVIRONMENT GRIDFIT_BIN=${PROJECT_BINARY_DIR}/bin)
+node_test(log log)

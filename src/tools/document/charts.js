@@ -11,6 +11,10 @@
   const Chart = Reflect.get(window, 'Chart');
   /** @param {string} id */
   const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+  if (!Chart) {
+    element('charts').textContent = 'There are no charts: gridfit was built without Chart.js.';
+    return;
+  }
 
   /** @type {Experiment[]} */
   const experiments = JSON.parse(element('chart-data').textContent);
