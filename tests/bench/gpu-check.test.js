@@ -10,7 +10,11 @@ const { root, json, read, run, succeed, write } = require('../support/gridfit.js
 const script = (name, body) => fs.chmodSync(write(name, `#!/bin/sh\n${body}\n`), 0o755);
 const noteCall = 'echo "${0##*/};$*;$LD_LIBRARY_PATH;$GRIDFIT_MAX_BLOCKS_PER_CU" >>calls';
 const programs = /programs=\((.*)\)/.exec(read(`${root}/scripts/gpu-check`))[1].split(' ');
-const env = { PATH: `${path.resolve('system')}:${process.env.PATH}`, LD_LIBRARY_PATH: '' };
+const env = {
+  PATH: `${path.resolve('system')}:${process.env.PATH}`,
+  LD_LIBRARY_PATH: '',
+  ROCM_PATH: '/none',
+};
 
 for (const program of programs) script(`packed/bin/${program}`, noteCall);
 script('packed/bin/gpu-tests', `${noteCall}; printf 'a.cpp:1: Skipped\\nno peer access\\n'`);
@@ -20,11 +24,18 @@ const logsIdleBlocks = (idle) =>
     `${noteCall}; echo 'idle blocks 12, trips 1'; echo '"idle_blocks": ${idle},' >"\${GRIDFIT_LOG:-/dev/null}"`,
   );
 logsIdleBlocks(12);
+script('packed/bin/gridfit', `${noteCall}; [ "$2" != --json ] || echo '"arch": "gfx942",'`);
 script('system/rocminfo', noteCall);
-script('system/timeout', 'echo "$4" >>limits; shift 4; exec "$@"');
+script(
+  'system/timeout',
+  'if [ "$2" = --signal=INT ]; then echo "$4" >>limits; shift 2; fi; shift 2; exec "$@"',
+);
 fs.cpSync(`${root}/bench/specs`, 'packed/specs', { recursive: true });
 fs.copyFileSync(`${root}/scripts/gpu-check`, 'packed/gpu-check');
+fs.cpSync(`${root}/scripts/lib/pack.sh`, 'packed/lib/pack.sh');
+write('packed/needs.txt', 'what it was built with\n');
 write('results/default.json', 'from an earlier run');
+write('results/private.txt', 'not ours');
 
 const summary = succeed('packed/gpu-check', 'results', { ...env, GRIDFIT_MAX_BLOCKS_PER_CU: '1' });
 const calls = read('calls')
@@ -86,6 +97,48 @@ test("a log that differs from the example's own count fails the check", () => {
   assert.match(stdout, /the log DISAGREES/);
 });
 
+const archived = (folder) => succeed('tar', `-tzf ${folder}/gpu-check.tar.gz`).trim().split('\n');
+
+test('it ends with one archive, of its own files only', () => {
+  assert.match(summary, /attach results\/gpu-check.tar.gz.\n$/);
+  assert.ok(summary.startsWith(read('results/summary.txt')));
+  assert.ok(archived('results').includes('gpu-check/peers.txt'));
+  assert.ok(!archived('results').includes('gpu-check/private.txt'));
+});
+
+test('a step that crashes is named, and the later ones run', () => {
+  logsIdleBlocks(12);
+  script('packed/bin/example-bfs', 'echo "memory access fault" >&2; kill -ABRT $$');
+  const { status, stdout } = run('packed/gpu-check', 'crashed', env);
+  script('packed/bin/example-bfs', noteCall);
+  assert.equal(status, 1);
+  assert.match(stdout, /^bfs: FAILED with status 134 .*\n {2}memory access fault\n[^]*^peers: ok/m);
+  assert.ok(archived('crashed').includes('gpu-check/bfs.log'));
+});
+
+test('an interrupted check still leaves its archive', () => {
+  script('packed/bin/example-bfs', 'kill -TERM $PPID');
+  const { status, stdout } = run('packed/gpu-check', 'interrupted', env);
+  script('packed/bin/example-bfs', noteCall);
+  assert.equal(status, 1);
+  assert.match(stdout, /The check stopped early/);
+  assert.ok(archived('interrupted').includes('gpu-check/tests.txt'));
+});
+
+test('a pack refuses a GPU that it was not built for, and a machine that lacks a library', () => {
+  const refusal = () => run('packed/gpu-check', 'refused', env).stdout;
+  script('packed/bin/gridfit-bench', '# amdgcn-amd-amdhsa--gfx90a');
+  assert.match(
+    refusal(),
+    /the GPU is a gfx942. It needs:\n {2}what it was built with\nThe check stopped/,
+  );
+  script(
+    'system/ldd',
+    'echo "libamdhip64.so.6 => not found"; echo "a: b: version \\`GLIBC_2.38\' not found"',
+  );
+  assert.match(refusal(), /lacks GLIBC_2.38 libamdhip64.so.6. It needs:\n.*\nThe check stopped/);
+});
+
 test("a pack leaves the GPU's runtime, and what only it needs, to the other machine", () => {
   const needs = {
     gridfit: 'c fmt elf',
@@ -98,6 +151,18 @@ test("a pack leaves the GPU's runtime, and what only it needs, to the other mach
   }
   script('system/ldd', 'for file; do cat "needs/${file##*/}" 2>/dev/null || true; done');
   script('system/strip', 'cp "$3" "$2"');
-  assert.equal(run('packed/gpu-check', '--pack again', env).status, 0);
-  assert.deepEqual(fs.readdirSync('again/lib'), ['libbenchmark.so', 'libelf.so', 'libfmt.so']);
+  script(
+    'packed/bin/gridfit-bench',
+    '# amdgcn-amd-amdhsa--gfx942 libamdhip64.so.7 GLIBC_2.9 GLIBC_2.34',
+  );
+  assert.match(
+    succeed('packed/gpu-check', '--pack again', env),
+    /one of: gfx942\n {2}HIP 7 .*\n {2}glibc 2.34 or later\n$/,
+  );
+  assert.deepEqual(fs.readdirSync('again/lib'), [
+    'libbenchmark.so',
+    'libelf.so',
+    'libfmt.so',
+    'pack.sh',
+  ]);
 });
