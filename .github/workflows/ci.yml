@@ -20,11 +20,11 @@ jobs:
       options: --privileged
     steps:
       - run: apt-get update && apt-get install -y ca-certificates git
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
       - if: matrix.stage == 'lint'
-        uses: mamba-org/setup-micromamba@v2
+        uses: mamba-org/setup-micromamba@v3
       - run: git config --global --add safe.directory "$PWD" && .ci/run "$STAGE"
         env:
           STAGE: ${{ matrix.stage }}

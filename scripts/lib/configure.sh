@@ -63,13 +63,17 @@ build_with_conda() {
   fi
 }
 
+# fetch_chart_js FOLDER: the version that the browser tests use.
+fetch_chart_js() {
+  local version
+  version=$(sed -n 's/.*"chart.js": "\(.*\)".*/\1/p' "$root/package.json")
+  has npm && npm install --prefix "$1" --silent --ignore-scripts --fetch-retries=0 "chart.js@$version"
+}
+
 # Pages do without charts, so this never fails.
 add_chart_js() {
-  local version
   [[ $(cached GRIDFIT_CHART_JS) == *-NOTFOUND ]] || return 0
-  version=$(sed -n 's/.*"chart.js": "\(.*\)".*/\1/p' "$root/package.json")
-  { may_use_apt && install_packages libjs-chart.js; } ||
-    npm install --prefix "$build_folder" --silent --ignore-scripts --fetch-retries=0 "chart.js@$version" 2>/dev/null
+  { may_use_apt && install_packages libjs-chart.js; } || fetch_chart_js "$build_folder"
   try_cmake "$@"
   [[ $(cached GRIDFIT_CHART_JS) != *-NOTFOUND ]] || say "pages will have no charts: Chart.js takes apt or npm"
 }
