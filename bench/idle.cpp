@@ -51,7 +51,7 @@ void run_copy(Case& c) {
 }
 
 void run_copy_by_hand(Case& c) {
-  const DeviceArray<std::uint64_t> count(std::vector{c.n()});
+  const DeviceArray<std::uint64_t> count{std::vector{c.n()}};
   measure_copy(c, [&](const Trial& t, Item* out, const Item* in) {
     if (t.count.report_slot != nullptr) Case::skip("this kernel reports no count to learn from");
     return launch(copy_items_by_hand, t.count, t.policy, t.stream, out, in, count.data());

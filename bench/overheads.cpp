@@ -99,7 +99,7 @@ template <class Queue>
 void time_launches(benchmark::State& state, const Queue& queue) {
   constexpr int batch = 500;
   const Stream stream;
-  const DeviceArray<int> count(std::vector{1});
+  const DeviceArray<int> count{std::vector{1}};
   const DeviceArray<int> out(1);
   while (state.KeepRunningBatch(batch)) {
     for (int i = 0; i < batch; ++i) queue(on_device(count.data(), 1), out.data(), stream);

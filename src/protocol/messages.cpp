@@ -6,7 +6,17 @@
 
 namespace gridfit::protocol {
 
-#define GRIDFIT_MESSAGE NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT
+// A field that is absent keeps its default. nlohmann/json has such a macro only from 3.11.
+#define GRIDFIT_WRITE(field) json[#field] = message.field;
+#define GRIDFIT_READ(field) message.field = json.value(#field, message.field);
+#define GRIDFIT_MESSAGE(Type, ...)                                   \
+  inline void to_json(nlohmann::json& json, const Type& message) {   \
+    NLOHMANN_JSON_PASTE(GRIDFIT_WRITE, __VA_ARGS__)                  \
+  }                                                                  \
+  inline void from_json(const nlohmann::json& json, Type& message) { \
+    NLOHMANN_JSON_PASTE(GRIDFIT_READ, __VA_ARGS__)                   \
+  }
+
 GRIDFIT_MESSAGE(BenchmarkInfo, name, data_types, operations, axes, items_per_thread,
                 items_per_block, by_default, any_block, collective)
 GRIDFIT_MESSAGE(DeviceInfo, name, arch, cus, wave_size)

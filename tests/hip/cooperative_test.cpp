@@ -22,7 +22,7 @@ __global__ void halve_until_done(int* count, unsigned* visits, Count live) {
 
 TEST(CooperativeLaunch, AFullGridMeetsAtItsBarriers) {
   const int n = 4096 * static_cast<int>(current_device().cus);
-  const DeviceArray<int> count(std::vector{n});
+  const DeviceArray<int> count{std::vector{n}};
   const DeviceArray<unsigned> visits{std::vector<unsigned>(n)};
   const Count live = on_device(count.data(), n);
   const Launch launched = launch(halve_until_done, live, Policy{}.with_cap(Cap::cooperative()),

@@ -49,7 +49,7 @@ TEST(Launch, EveryItemIsVisitedExactlyOnce) {
   for (int trial = 0; trial < 150; ++trial) {
     const auto capacity = static_cast<std::int64_t>(random() % (1U << random() % 13));
     const auto stored = static_cast<std::int64_t>(random() % (capacity + 20)) - 10;
-    const DeviceArray<std::int64_t> on_gpu(std::vector{stored});
+    const DeviceArray<std::int64_t> on_gpu{std::vector{stored}};
     const std::int64_t n = std::clamp<std::int64_t>(stored, 0, capacity);
     const Count count = pick(Count(n), on_device(on_gpu.data(), capacity),
                              on_device(on_gpu.data(), capacity).expect(random() % 1000));
@@ -67,7 +67,7 @@ TEST(Launch, EveryItemIsVisitedExactlyOnce) {
 
 template <class Stored>
 void expect_read_as(Stored stored, std::size_t expected) {
-  const DeviceArray<Stored> count(std::vector{stored});
+  const DeviceArray<Stored> count{std::vector{stored}};
   const Counters visits = zeros(120);
   const Count live = on_device(count.data(), 100);
   launch(visit_items, live, nullptr, visits.data(), live);
@@ -94,7 +94,7 @@ __global__ void count_idle_blocks(unsigned* idle, Count n) {
 TEST(Launch, IdleBlocksMatchBlocksThatCountThemselves) {
   for (const int n : {0, 1, 64, 65, 1000, 100000}) {
     for (const int cap : {8, 32}) {
-      const DeviceArray<int> count(std::vector{n});
+      const DeviceArray<int> count{std::vector{n}};
       const Counters idle = zeros(1);
       const Count live = on_device(count.data(), 1 << 24);
       Policy policy;
@@ -194,7 +194,7 @@ TEST(Launch, FirstLaunchMayHappenDuringCapture) {
 
 TEST(Launch, SixteenHostThreadsShareTheCache) {
   const Counters visits = zeros(500);
-  const DeviceArray<int> count(std::vector{500});
+  const DeviceArray<int> count{std::vector{500}};
   std::vector<std::thread> threads;
   threads.reserve(16);
   for (int t = 0; t < 16; ++t) {

@@ -22,8 +22,8 @@ constexpr unsigned rounds = 50;
 unsigned launch_many(int thread, const std::string& profile) {
   check(hipSetDevice(thread % device_count()));
   const Stream stream;
-  const DeviceArray<unsigned> total(std::vector{0U});
-  const DeviceArray<int> count(std::vector{thread});
+  const DeviceArray<unsigned> total{std::vector{0U}};
+  const DeviceArray<int> count{std::vector{thread}};
   for (unsigned round = 0; round < rounds; ++round) {
     const std::string name = "kernel " + std::to_string(round % 7);
     Policy policy;

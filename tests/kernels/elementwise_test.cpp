@@ -14,7 +14,7 @@ TYPED_TEST(Elementwise, RightForAnyAlignmentCountAndGrid) {
     const std::vector<T> x = scattered<T>(n + 8, 1);
     const std::vector<T> y = scattered<T>(n + 8, 2);
     const DeviceArray<T> device_x(x);
-    const DeviceArray<std::size_t> count(std::vector{n});
+    const DeviceArray<std::size_t> count{std::vector{n}};
     for (const Policy& policy : policies()) {
       for (const bool same_alignment : {true, false}) {
         const std::size_t to = ++trial / 2 % 4;
@@ -75,7 +75,7 @@ struct MarkBlock {
 TEST(Transform, WorkingBlocksAreThoseThatThePlanNames) {
   for (const int n : {1, 4096, 4097, 20000}) {
     const DeviceArray<unsigned> owners(n);
-    const DeviceArray<int> count(std::vector{n});
+    const DeviceArray<int> count{std::vector{n}};
     const Launch launched = transform(on_device(count.data(), 1 << 24), nullptr, owners.data(),
                                       MarkBlock(), owners.data());
     EXPECT_EQ(owners.read().back() + 1, launched.working_blocks(n));

@@ -30,7 +30,7 @@ TYPED_TEST(Reduce, RightForAnyAlignmentCountAndGrid) {
       x[from + n] = 99;
       const DeviceArray<T> device_x(x);
       const DeviceArray<T> device_y(y);
-      const DeviceArray<std::size_t> count(std::vector{n});
+      const DeviceArray<std::size_t> count{std::vector{n}};
       const Count live = trial % 3 == 0 ? on_device(count.data(), n + 20000) : Count(n);
       const T* const items = device_x.data() + from;
       sum(live, nullptr, workspace, results.data(), items, policy);

@@ -50,7 +50,7 @@ using Numbers = std::vector<int>;
 void counts(const Numbers& all) {
   const DeviceArray<int> stored(all);
   const DeviceArray<int> count(1);
-  const DeviceArray<unsigned> idle(std::vector{0U});
+  const DeviceArray<unsigned> idle{std::vector{0U}};
   const gridfit::Stream stream;
   for (std::size_t i = 0; i < all.size(); ++i) {
     check(hipMemcpyAsync(count.data(), stored.data() + i, sizeof(int), hipMemcpyDefault, stream));
@@ -60,7 +60,7 @@ void counts(const Numbers& all) {
 }
 
 void overwritten_count(const Numbers&) {
-  const DeviceArray<int> count(std::vector{300});
+  const DeviceArray<int> count{std::vector{300}};
   gridfit::launch(takes_its_count, on_device(count.data(), capacity), nullptr, count.data());
   std::cout << "before waiting " << *count.data() << '\n';
 }
@@ -83,7 +83,7 @@ void widths(const Numbers&) {
 }
 
 void unwatched(const Numbers&) {
-  const DeviceArray<int> count(std::vector{1});
+  const DeviceArray<int> count{std::vector{1}};
   const Count live = on_device(count.data(), capacity);
   const gridfit::Stream stream;
   gridfit::plan(nothing, live, Policy{}.with_name("planned"));
@@ -100,7 +100,7 @@ void unwatched(const Numbers&) {
 
 /// Launches and streams, with no wait at all. Prints the peak of its memory in KiB.
 void many(const Numbers& numbers) {
-  const DeviceArray<int> count(std::vector{1});
+  const DeviceArray<int> count{std::vector{1}};
   const std::vector<gridfit::Stream> streams(numbers.at(1));
   const Policy policy = Policy{}.with_block(1).with_max_blocks(2);
   for (int i = 0; i < numbers.at(0); ++i) {

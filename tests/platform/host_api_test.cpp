@@ -85,7 +85,7 @@ TEST(HostApi, PitchedCopiesMoveBoxes) {
 }
 
 TEST(HostApi, PollingAnEventComesToAnEnd) {
-  const DeviceArray<int> value(std::vector{0});
+  const DeviceArray<int> value{std::vector{0}};
   const Event written;
   hipLaunchKernelGGL(write_int, 1, 1, 0, nullptr, value.data(), 1);
   written.record(nullptr);
@@ -96,7 +96,7 @@ TEST(HostApi, PollingAnEventComesToAnEnd) {
 }
 
 TEST(HostApi, EachThreadHasAStreamOfItsOwn) {
-  const DeviceArray<int> value(std::vector{0});
+  const DeviceArray<int> value{std::vector{0}};
   hipLaunchKernelGGL(write_int, 1, 1, 0, hipStreamPerThread, value.data(), 1);
   std::thread([] { check(hipStreamSynchronize(hipStreamPerThread)); }).join();
   EXPECT_EQ(*value.data(), 0);

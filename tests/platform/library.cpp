@@ -11,7 +11,7 @@ static __global__ void reverse_in_lds(int* out) {
 }
 
 extern "C" bool ENTRY() {
-  const gridfit::DeviceArray<int> sum(std::vector{0});
+  const gridfit::DeviceArray<int> sum{std::vector{0}};
   const gridfit::Launch launch = gridfit::launch(reverse_in_lds, 512, nullptr, sum.data());
   return sum.read()[0] == 2 * (255 + 2) && launch.kernel == "_ZL14reverse_in_ldsPi";
 }

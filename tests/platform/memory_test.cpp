@@ -47,7 +47,7 @@ __global__ void count_fresh_lds(int* fresh) {
 }
 
 TEST(FreshMemory, DynamicLdsIsNanInEveryBlock) {
-  const DeviceArray<int> fresh(std::vector{0});
+  const DeviceArray<int> fresh{std::vector{0}};
   hipLaunchKernelGGL(count_fresh_lds, 10, 33, 33 * sizeof(double), nullptr, fresh.data());
   EXPECT_EQ(fresh.read()[0], 330);
 }

@@ -19,7 +19,7 @@ __global__ void count_after_barrier(int* threads) {
 }
 
 bool runtime_works() {
-  const DeviceArray<int> threads(std::vector{0});
+  const DeviceArray<int> threads{std::vector{0}};
   hipLaunchKernelGGL(count_after_barrier, 50, 8, 0, nullptr, threads.data());
   check(hipDeviceSynchronize());
   return threads.read()[0] == 400;

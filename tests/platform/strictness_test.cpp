@@ -17,7 +17,7 @@ __global__ void store(int* out, int value) { *out = value; }
 __global__ void copy(int* out, const int* in) { *out = *in; }
 
 TEST(Strictness, HostThatDoesNotSynchroniseSeesStaleData) {
-  const DeviceArray<int> value(std::vector{0});
+  const DeviceArray<int> value{std::vector{0}};
   hipLaunchKernelGGL(store, 1, 1, 0, nullptr, value.data(), 1);
   EXPECT_EQ(*value.data(), 0);
   check(hipStreamSynchronize(nullptr));
@@ -28,7 +28,7 @@ int copy_across_streams(bool with_event) {
   const Stream producer;
   const Stream consumer;
   const Event produced;
-  const DeviceArray<int> values(std::vector{0, -1});
+  const DeviceArray<int> values{std::vector{0, -1}};
   hipLaunchKernelGGL(store, 1, 1, 0, producer, values.data(), 1);
   produced.record(producer);
   if (with_event) check(hipStreamWaitEvent(consumer, produced));
@@ -45,7 +45,7 @@ TEST(Strictness, StreamsAreOrderedOnlyByEvents) {
 TEST(Strictness, NullStreamWaitsForBlockingStreamsOnly) {
   for (const unsigned flags : {hipStreamDefault, hipStreamNonBlocking}) {
     const Stream stream(flags);
-    const DeviceArray<int> value(std::vector{0});
+    const DeviceArray<int> value{std::vector{0}};
     hipLaunchKernelGGL(store, 1, 1, 0, stream, value.data(), 1);
     int seen = -1;
     check(hipMemcpy(&seen, value.data(), sizeof seen, hipMemcpyDeviceToHost));
@@ -148,7 +148,7 @@ TEST(Strictness, ASeedShufflesTheOrderOfBlocks) {
   const auto shuffled = [] {
     setenv("GRIDFIT_CPU_SEED", "7", 1);
     const DeviceArray<int> order(1000);
-    const DeviceArray<int> next(std::vector{0});
+    const DeviceArray<int> next{std::vector{0}};
     hipLaunchKernelGGL(record_order, 1000, 1, 0, nullptr, order.data(), next.data());
     const std::vector<int> seen = order.read();
     std::vector<int> all(1000);
