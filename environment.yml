@@ -3,7 +3,6 @@
 name: gridfit
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - binutils
   - cmake

@@ -1,7 +1,6 @@
 # Ubuntu 22.04's versions, as nearly as conda-forge has them.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - benchmark=1.6
   - boost-cpp=1.78 # Ubuntu has 1.74, as does Debian 12 in the other stages.

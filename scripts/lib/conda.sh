@@ -11,12 +11,14 @@ find_conda() {
 
 # make_environment FOLDER FILE: does nothing if FOLDER was already made from such a file.
 make_environment() {
-  local conda log
+  local conda packages log
   cmp -s "$2" "$1/made-from.yml" && return
   conda=$(find_conda) || return
   say "installing $(basename "$2") from conda-forge in $1"
   rm -rf "$1"
-  if ! log=$(CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$conda" env create --prefix "$1" --file "$2" 2>&1); then
+  # Not `env create`, which also asks the user's other channels.
+  mapfile -t packages < <(sed -n '/^dependencies:/,$s/^  - \(\S*\).*/\1/p' "$2")
+  if ! log=$("$conda" create --yes --prefix "$1" --override-channels -c conda-forge "${packages[@]}" 2>&1); then
     tail -n 20 <<<"$log" >&2
     return 1
   fi

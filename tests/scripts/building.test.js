@@ -43,7 +43,7 @@ function machine({ system = 'debian', lacks = '', programs = {}, amdGpus } = {})
     .map((name) => `${home}/scripts/lib/${name}`))
     write(file, read(file).replace(/\/(etc|dev(?=\/kfd)|sys|opt|usr\/local)\//g, `${home}$&`));
   write(`${home}/etc/os-release`, systems[system]);
-  write(`${home}/environment.yml`, 'dependencies');
+  write(`${home}/environment.yml`, 'channels:\n  - a\ndependencies:\n  - b=1 # Why.\n  - c\n');
   write(`${home}/lacks`, lacks);
   if (amdGpus) write(`${home}/dev/kfd`, '');
   for (const [node, version] of (amdGpus ? [0, ...amdGpus] : []).entries())
@@ -131,10 +131,10 @@ test('without apt, any conda makes the environment once, and later runs use it',
     const here = machine({ system: 'rocky', lacks: 'CLI11', programs: { [name]: conda, ctest } });
     assert.match(
       here('scripts/run').calls,
-      /env create --prefix \S+build\/conda --file \S+environment.yml/,
+      / create --yes --prefix \S+build\/conda .* conda-forge b=1 c\n/,
     );
     const { calls } = here('scripts/test');
-    assert.doesNotMatch(calls, /env create/);
+    assert.doesNotMatch(calls, / create /);
     assert.match(calls, /^\S+build\/conda\/bin:/m);
   }
 });
