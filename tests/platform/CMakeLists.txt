@@ -16,6 +16,6 @@ target_compile_definitions(platform-tests PRIVATE
   "HIP_COMMAND=\"'$<TARGET_FILE:gridfit_rewriter>' '${CMAKE_CXX_COMPILER}' -std=c++17 ${includes}\""
   FIRST_LIBRARY="$<TARGET_FILE:platform-first>" SECOND_LIBRARY="$<TARGET_FILE:platform-second>")
 target_link_libraries(platform-tests PRIVATE ${CMAKE_DL_LIBS})
-target_compile_options(platform-tests PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(platform-tests PRIVATE "$<$<CONFIG:Release>:-O1;-fstrict-aliasing>")
 add_dependencies(platform-tests platform-first platform-second)
 run_on(three-devices platform-tests gfx942:4,gfx1100:2,mi300x)

@@ -83,6 +83,22 @@ TEST(Intrinsics, VectorsHaveHipsLayoutAndOperators) {
   EXPECT_TRUE(hipCdivf(hipCmulf({1, 2}, {3, -4}), {3, -4}) == make_hipFloatComplex(1, 2));
 }
 
+[[gnu::noinline]] void double_four(const float* in, float* out, int count) {
+  const uint4 loaded = *reinterpret_cast<const uint4*>(in);
+  uint4 doubled{};
+  for (int i = 0; i < count; ++i)
+    reinterpret_cast<float*>(&doubled)[i] = 2 * reinterpret_cast<const float*>(&loaded)[i];
+  *reinterpret_cast<uint4*>(out) = doubled;
+}
+
+TEST(Intrinsics, VectorsMayBeViewedAsOtherTypes) {
+  alignas(16) const float in[] = {1, 2, 3, 4};
+  alignas(16) float out[4] = {};
+  const volatile int count = 4;
+  double_four(in, out, count);
+  EXPECT_EQ(out[0] + out[3], 10);
+}
+
 /// Every finite value converts to itself, and what lies between two goes where the mode says.
 template <class Narrow>
 void expect_exact_rounding(unsigned short infinity) {

@@ -179,4 +179,14 @@ TEST_F(LaunchSyntax, TooLittleDynamicLdsIsAnErrorThatNamesTheKernel) {
   take_result();
 }
 
+TEST_F(LaunchSyntax, AFailureIsPrintedForProgramsThatIgnoreStatuses) {
+  const auto program = [] {
+    sum_through_lds<<<1, 4>>>();
+    static_cast<void>(hipDeviceSynchronize());
+    _exit(0);
+  };
+  EXPECT_EXIT(program(), testing::ExitedWithCode(0),
+              "gridfit: .*sum_through_lds.*past the 0 bytes");
+}
+
 }  // namespace launch_syntax

@@ -164,11 +164,13 @@ void BlockRunner::release_shuffle(Fibers& wave) {
   const Place place = next_meeting_place(wave);
   std::fill(std::begin(meeting_.values), std::end(meeting_.values), garbage);
   Lanes present = 0;
+  Lanes nonzero = 0;
   auto still_waiting = wave.begin();
   for (Fiber* fiber : wave) {
     if (fiber->place == place) {
       meeting_.values[fiber->lane] = fiber->value;
       present |= Lanes{1} << fiber->lane;
+      nonzero |= Lanes{fiber->value != 0} << fiber->lane;
       ready_.push_back(fiber);
     } else {
       *still_waiting++ = fiber;
@@ -176,8 +178,7 @@ void BlockRunner::release_shuffle(Fibers& wave) {
   }
   wave.erase(still_waiting, wave.end());
   meeting_.present = present;
-  meeting_.nonzero = 0;
-  for (const Fiber* fiber : ready_) meeting_.nonzero |= Lanes{fiber->value != 0} << fiber->lane;
+  meeting_.nonzero = nonzero;
 }
 
 void BlockRunner::release_barrier() {

@@ -17,6 +17,7 @@
 #include <algorithm>
 #include <atomic>
 #include <condition_variable>
+#include <cstdio>
 #include <mutex>
 #include <numeric>
 #include <random>
@@ -89,21 +90,25 @@ class Job {
   }
 
   void report() const {
-    if (failed_) throw KernelFailure(named(failure_));
+    if (failed_) throw_failure(failure_);
     // Only now is such a kernel known.
     const dim3 block = dispatch_.block;
     if (dispatch_.kernel == nullptr &&
         static_cast<int>(block.x * block.y * block.z) > launch_bound(kernel_)) {
-      throw KernelFailure(
-          named("the block is above the launch bound of " + std::to_string(launch_bound(kernel_))));
+      throw_failure("the block is above the launch bound of " +
+                    std::to_string(launch_bound(kernel_)));
     }
     notify_observers(kernel_, dispatch_.grid, read_grid_width_);
   }
 
  private:
-  std::string named(const std::string& failure) const {
+  [[noreturn]] void throw_failure(const std::string& why) const {
     const std::string name = readable_name_at(kernel_);
-    return name.empty() ? failure : name + ": " + failure;
+    const std::string message = name.empty() ? why : name + ": " + why;
+    // Many programs never look at a status, and would show only a wrong result.
+    static bool is_first = true;
+    if (std::exchange(is_first, false)) std::fprintf(stderr, "gridfit: %s\n", message.c_str());
+    throw KernelFailure(message);
   }
 
   void enter() const {

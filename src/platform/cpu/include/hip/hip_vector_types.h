@@ -7,33 +7,47 @@
 
 namespace gridfit::cpu {
 
+// Kernels view vectors as other types, which hipcc lets pass. GCC does only for a union with bytes.
+#define GRIDFIT_CPU_COMPONENT(name)         \
+  union {                                   \
+    T name;                                 \
+    unsigned char name##_bytes_[sizeof(T)]; \
+  }
+
 template <class T, unsigned rank>
 struct Components;
 template <class T>
 struct Components<T, 1> {
-  T x;
+  GRIDFIT_CPU_COMPONENT(x);
 };
 template <class T>
 struct alignas(2 * sizeof(T)) Components<T, 2> {
-  T x, y;
+  GRIDFIT_CPU_COMPONENT(x);
+  GRIDFIT_CPU_COMPONENT(y);
 };
 template <class T>
 struct Components<T, 3> {
-  T x, y, z;
+  GRIDFIT_CPU_COMPONENT(x);
+  GRIDFIT_CPU_COMPONENT(y);
+  GRIDFIT_CPU_COMPONENT(z);
 };
 template <class T>
 struct alignas(4 * sizeof(T)) Components<T, 4> {
-  T x, y, z, w;
+  GRIDFIT_CPU_COMPONENT(x);
+  GRIDFIT_CPU_COMPONENT(y);
+  GRIDFIT_CPU_COMPONENT(z);
+  GRIDFIT_CPU_COMPONENT(w);
 };
+#undef GRIDFIT_CPU_COMPONENT
 
 template <class From, class To>
 using IfConverts = std::enable_if_t<std::is_convertible_v<From, To>, int>;
 
 }  // namespace gridfit::cpu
 
-/// Named as in ROCm, so that kernels have the same symbols. Programs view any array through these.
+/// Named as in ROCm, so that kernels have the same symbols.
 template <class T, unsigned rank>
-struct __attribute__((may_alias)) HIP_vector_type : gridfit::cpu::Components<T, rank> {
+struct HIP_vector_type : gridfit::cpu::Components<T, rank> {
   using value_type = T;
 
   HIP_vector_type() = default;
@@ -42,7 +56,7 @@ struct __attribute__((may_alias)) HIP_vector_type : gridfit::cpu::Components<T, 
             std::enable_if_t<sizeof...(Values) == rank && (std::is_convertible_v<Values, T> && ...),
                              int> = 0>
   constexpr HIP_vector_type(Values... values)
-      : gridfit::cpu::Components<T, rank>{static_cast<T>(values)...} {}
+      : gridfit::cpu::Components<T, rank>{{static_cast<T>(values)}...} {}
 
   template <class Value, std::enable_if_t<rank != 1 && std::is_convertible_v<Value, T>, int> = 0>
   constexpr explicit HIP_vector_type(Value value) : gridfit::cpu::Components<T, rank>{} {

@@ -32,13 +32,17 @@ class Float16 {
   Self operator-() const { return Raw{static_cast<unsigned short>(bits_ ^ 0x8000)}; }
 
  private:
-  unsigned short bits_;
+  union {
+    unsigned short bits_;
+    unsigned char bytes_[2];  ///< So that it may alias, as a vector does.
+  };
 };
 
 template <class Self, class One>
 struct alignas(4) Float16Pair {
   Float16Pair() = default;
   constexpr Float16Pair(One low, One high) : x(low), y(high) {}
+  constexpr explicit Float16Pair(One both) : x(both), y(both) {}
 
   Self operator-() const { return {-x, -y}; }
 

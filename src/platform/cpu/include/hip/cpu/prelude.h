@@ -6,6 +6,14 @@
 #define __HIPCC__ 1
 #endif
 
+// For clang-tidy and clangd, when they are told to parse as HIP.
+#ifdef __HIP__
+#pragma clang force_cuda_host_device begin
+struct dim3;
+extern "C" int hipConfigureCall(dim3 grid, dim3 block, __SIZE_TYPE__ lds = 0,
+                                struct ihipStream_t* = nullptr);
+#endif
+
 #include <hip/cpu/math.h>
 #include <hip/cpu/running_kernel.h>
 #include <hip/hip_common.h>
@@ -13,6 +21,9 @@
 #ifndef GRIDFIT_CPU_NOPS_PER_THREAD
 #error "Another HIP comes before gridfit's cpu platform on the include path."
 #endif
+
+// rocPRIM and hipCUB are out, and have too many headers to stand in for each.
+#pragma GCC poison ROCPRIM_CONFIG_HPP_ HIPCUB_CONFIG_HPP_
 
 // Once macros are expanded and comments are gone, these would warn of code that nobody wrote.
 #if defined(GRIDFIT_CPU_REWRITING) && defined(__clang__)
