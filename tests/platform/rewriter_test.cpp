@@ -31,7 +31,7 @@ class Rewriter : public testing::Test {
   bool compiles(const std::string& source, const std::string& options = "") const {
     write("main.hip", source);
     const std::string command = "cd '" + folder_.string() + "' && " HIP_COMMAND " " + options +
-                                " -x c++ -o main.o -c main.hip 2>messages";
+                                " -o main.o -c main.hip 2>messages";
     return std::system(command.c_str()) == 0;  // NOLINT(bugprone-command-processor)
   }
 

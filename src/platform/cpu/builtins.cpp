@@ -12,7 +12,8 @@ __thread dim3 threadIdx;
 __thread dim3 blockIdx;
 __thread dim3 blockDim;
 __thread int warpSize = 64;
-gridfit::cpu::GridSize gridDim;
+// Weak, since each library that carries the runtime has one.
+[[gnu::weak]] gridfit::cpu::GridSize gridDim;
 
 namespace gridfit::cpu {
 namespace {

@@ -122,7 +122,7 @@ const char* symbol_at(const void* address) {
 }
 
 std::string readable_name_at(const void* address) {
-  const std::string name = find_symbol(address).name;
+  std::string name = find_symbol(address).name;
   if (name.rfind("_Z", 0) != 0) return name;
   const std::unique_ptr<char, void (*)(void*)> readable(
       abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), std::free);

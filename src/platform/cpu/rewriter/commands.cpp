@@ -10,8 +10,9 @@ namespace {
 int preprocessor_words(Command::const_iterator word) {
   if (*word == "-MD" || *word == "-MMD" || *word == "-MP") return 1;
   if (*word == "-Xclang" && word[1].rfind("-include", 0) == 0) return 4;
-  for (const std::string_view option : {"-D", "-U", "-I", "-isystem", "-iquote", "-idirafter",
-                                        "-include", "-imacros", "-MF", "-MT", "-MQ", "-Wp,"}) {
+  for (const std::string_view option :
+       {"-D", "-U", "-I", "-isystem", "-iquote", "-idirafter", "-include", "-imacros", "-MF", "-MT",
+        "-MQ", "-Wp,", "-fdeps-"}) {
     if (word->rfind(option, 0) == 0) return *word == option ? 2 : 1;
   }
   return 0;
@@ -29,15 +30,18 @@ std::optional<Steps> split(const Command& command) {
   const std::string& object = files[1];
   const std::string& source = files[3];
 
-  Steps steps{{command.begin(), files}, object + ".ii", {}};
+  Steps steps{{command.begin(), files}, object + ".ii", {}, {command.begin(), files}};
   steps.preprocess.insert(steps.preprocess.end(), {"-DGRIDFIT_CPU_REWRITING", "-E", "-x", "c++",
                                                    "-o", steps.preprocessed_file, source});
+  steps.compile_source.insert(steps.compile_source.end(),
+                              {"-x", "c++", "-o", object, "-c", source});
   for (auto word = command.begin(); word < files;) {
     const int skipped = *word == "-x" ? 2 : preprocessor_words(word);
-    if (skipped == 0) steps.compile.push_back(*word);
+    if (skipped == 0) steps.compile_preprocessed.push_back(*word);
     word += std::max(skipped, 1);
   }
-  steps.compile.insert(steps.compile.end(), {"-o", object, "-c", steps.preprocessed_file});
+  steps.compile_preprocessed.insert(steps.compile_preprocessed.end(),
+                                    {"-o", object, "-c", steps.preprocessed_file});
   return steps;
 }
 

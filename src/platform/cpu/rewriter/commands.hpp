@@ -8,11 +8,12 @@ namespace gridfit::cpu::rewriter {
 
 using Command = std::vector<std::string>;
 
-/// One compilation, as two commands with a file between them.
+/// The commands that one compilation may take.
 struct Steps {
   Command preprocess;  ///< Also writes the dependency file.
   std::string preprocessed_file;
-  Command compile;
+  Command compile_preprocessed;
+  Command compile_source;  ///< As C++, whatever its name ends in.
 };
 
 /// Splits a GCC or Clang command that ends as CMake's do, in `-o OBJECT -c SOURCE`. Empty for any

@@ -71,12 +71,12 @@ int compile(const Command& command) {
   const int status = run(steps->preprocess, messages.path());
   const std::optional<std::string> rewritten = rewrite(source.read());
   // Plain C++ is compiled as it was asked for, since that gives the better diagnostics.
-  if (status == 0 && !rewritten) return run(command);
+  if (status == 0 && !rewritten) return run(steps->compile_source);
 
   std::fputs(messages.read().c_str(), stderr);
   if (status != 0) return status;
   source.write(*rewritten);
-  return run(steps->compile);
+  return run(steps->compile_preprocessed);
 }
 
 }  // namespace

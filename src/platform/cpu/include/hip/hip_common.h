@@ -22,12 +22,7 @@
 #define __global__ __global__ __attribute__((noipa))
 #endif
 #else
-#ifdef __HIP__
-// Only a tool that parses as HIP comes here, and Clang launches nothing but kernels.
-#define __global__ __attribute__((global))
-#else
 #define __global__
-#endif
 // A host thread runs one block at a time.
 #define __shared__ thread_local
 #endif

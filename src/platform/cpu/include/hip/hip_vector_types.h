@@ -52,11 +52,10 @@ struct HIP_vector_type : gridfit::cpu::Components<T, rank> {
 
   HIP_vector_type() = default;
 
-  template <class... Values,
-            std::enable_if_t<sizeof...(Values) == rank && (std::is_convertible_v<Values, T> && ...),
-                             int> = 0>
-  constexpr HIP_vector_type(Values... values)
-      : gridfit::cpu::Components<T, rank>{{static_cast<T>(values)}...} {}
+  template <class First, class... Rest, std::enable_if_t<1 + sizeof...(Rest) == rank, int> = 0,
+            gridfit::cpu::IfConverts<First, T> = 0>
+  constexpr HIP_vector_type(First first, Rest... rest)
+      : gridfit::cpu::Components<T, rank>{{static_cast<T>(first)}, {static_cast<T>(rest)}...} {}
 
   template <class Value, std::enable_if_t<rank != 1 && std::is_convertible_v<Value, T>, int> = 0>
   constexpr explicit HIP_vector_type(Value value) : gridfit::cpu::Components<T, rank>{} {

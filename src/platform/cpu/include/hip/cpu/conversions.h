@@ -50,12 +50,14 @@ To convert(From from, Rounding rounding) {
 
 }  // namespace gridfit::cpu
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and templates.
 /// Defines name_rn, name_rz, name_rd and name_ru.
 #define GRIDFIT_CPU_CONVERSIONS(name, From, To, how)                                      \
   inline To name##_rn(From x) { return how<To>(x, gridfit::cpu::Rounding::nearest); }     \
   inline To name##_rz(From x) { return how<To>(x, gridfit::cpu::Rounding::toward_zero); } \
   inline To name##_rd(From x) { return how<To>(x, gridfit::cpu::Rounding::down); }        \
   inline To name##_ru(From x) { return how<To>(x, gridfit::cpu::Rounding::up); }
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define GRIDFIT_CPU_INTEGER_CONVERSIONS(name, Integer)                             \
   GRIDFIT_CPU_CONVERSIONS(__float2##name, float, Integer, gridfit::cpu::convert)   \

@@ -9,6 +9,8 @@ namespace gridfit::cpu {
 /// The nearest 16-bit float in that direction, for a format with this many bits after the point.
 unsigned short encode_float16(double value, int fraction_bits, Rounding rounding);
 
+// NOLINTBEGIN(bugprone-crtp-constructor-accessibility): Self inherits the constructors.
+
 /// A float of 16 bits. Self derives from it, to have HIP's name.
 template <class Self, class Raw, int fraction_bits>
 class Float16 {
@@ -49,6 +51,8 @@ struct alignas(4) Float16Pair {
   One x;
   One y;
 };
+
+// NOLINTEND(bugprone-crtp-constructor-accessibility)
 
 template <class Narrow, class Number>
 Narrow narrow(Number value, Rounding rounding) {

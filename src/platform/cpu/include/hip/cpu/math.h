@@ -46,6 +46,7 @@ constexpr gridfit::cpu::CommonNumber<A, B>(max)(A first, B second) {
 
 // In HIP these exist only on the device, so a program, or a newer C library, may have host
 // functions of the same names. As templates, ours give way to those.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
 #define GRIDFIT_CPU_MATH(Real, f)                                \
   template <class = void>                                        \
   Real rsqrt##f(Real x) {                                        \
@@ -120,6 +121,7 @@ constexpr gridfit::cpu::CommonNumber<A, B>(max)(A first, B second) {
   Real rnorm##f(int count, const Real* sides) {                  \
     return 1 / norm##f(count, sides);                            \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 GRIDFIT_CPU_MATH(double, )
 GRIDFIT_CPU_MATH(float, f)
 #undef GRIDFIT_CPU_MATH
@@ -145,7 +147,7 @@ inline float __log10f(float x) noexcept { return log10f(x); }
 inline float __log2f(float x) noexcept { return log2f(x); }
 inline float __logf(float x) noexcept { return logf(x); }
 inline float __powf(float x, float y) noexcept { return powf(x, y); }
-inline void __sincosf(float x, float* sine, float* cosine) noexcept { sincosf(x, sine, cosine); }
+inline void __sincosf(float x, float* sinx, float* cosx) noexcept { sincosf(x, sinx, cosx); }
 inline float __sinf(float x) noexcept { return sinf(x); }
 inline float __tanf(float x) noexcept { return tanf(x); }
 

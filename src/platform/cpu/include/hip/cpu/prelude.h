@@ -6,14 +6,6 @@
 #define __HIPCC__ 1
 #endif
 
-// For clang-tidy and clangd, when they are told to parse as HIP.
-#ifdef __HIP__
-#pragma clang force_cuda_host_device begin
-struct dim3;
-extern "C" int hipConfigureCall(dim3 grid, dim3 block, __SIZE_TYPE__ lds = 0,
-                                struct ihipStream_t* = nullptr);
-#endif
-
 #include <hip/cpu/math.h>
 #include <hip/cpu/running_kernel.h>
 #include <hip/hip_common.h>

@@ -2,6 +2,8 @@
 
 #include <hip/cpu/api/streams.h>
 
+#include <type_traits>
+
 using hipDeviceptr_t = void*;
 
 inline constexpr unsigned hipHostMallocDefault = 0;
@@ -44,7 +46,7 @@ namespace gridfit::cpu {
 
 template <class T>
 void** untyped(T** pointer) {
-  return static_cast<void**>(static_cast<void*>(pointer));
+  return reinterpret_cast<void**>(const_cast<std::remove_cv_t<T>**>(pointer));
 }
 
 }  // namespace gridfit::cpu
