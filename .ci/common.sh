@@ -23,8 +23,8 @@ skip() {
 
 configure() { cmake --log-level=WARNING "$@" >/dev/null; }
 
-# configure_preset PRESET FLAGS...: as a unity build, since most of a file's time goes on headers.
-configure_preset() { configure -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=16 --preset "$@"; }
+# configure_preset PRESET FLAGS...
+configure_preset() { configure --preset "$@"; }
 
 # Shows only what goes wrong.
 compile() { cmake --build "$@" | { grep -v '^\[[0-9]*/[0-9]*\]' || true; }; }

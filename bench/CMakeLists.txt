@@ -11,8 +11,10 @@ gridfit_export_only_the_api(bench)
 add_executable(gridfit-bench)
 gridfit_target_hip_sources(gridfit-bench elementwise.cpp reductions.cpp idle.cpp collectives.cpp)
 target_link_libraries(gridfit-bench PRIVATE gridfit::bench gridfit::kernels)
-# Its time goes on kernels, not on headers, so its files are best compiled side by side.
-set_target_properties(gridfit-bench PROPERTIES UNITY_BUILD OFF)
+# For a GPU its time goes on kernels, not on headers, so its files are best compiled side by side.
+if(NOT GRIDFIT_PLATFORM STREQUAL "cpu")
+  set_target_properties(gridfit-bench PROPERTIES UNITY_BUILD OFF)
+endif()
 
 if(GRIDFIT_BUILD_PEERS AND GRIDFIT_PLATFORM STREQUAL "nvidia")
   target_compile_definitions(gridfit-bench PRIVATE GRIDFIT_PEER_CUB)

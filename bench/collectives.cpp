@@ -110,7 +110,7 @@ Benchmark add_collective(const std::string& name, Collective collective) {
   return benchmark.collective().only_when_named();
 }
 
-[[maybe_unused]] const Benchmark registered[] = {
+[[maybe_unused]] const Benchmark collective_benchmarks[] = {
     add_collective("all_reduce_perf", Collective::all_reduce),
     add_collective("all_gather_perf", Collective::all_gather),
     add_collective("broadcast_perf", Collective::broadcast),

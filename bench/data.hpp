@@ -7,6 +7,9 @@
 
 namespace gridfit::bench {
 
+inline constexpr int x_seed = 1;
+inline constexpr int y_seed = 2;
+
 /// From -2 to 2, and different from index to index. They cancel out, so that even a billion floats
 /// add up exactly in any order.
 template <class T>

@@ -4,8 +4,6 @@
 namespace gridfit::bench {
 namespace {
 
-constexpr int x_seed = 1;
-constexpr int y_seed = 2;
 constexpr int scale = 3;
 
 template <class T>
@@ -64,7 +62,7 @@ struct Triad {
   }
 };
 
-[[maybe_unused]] const Benchmark registered[] = {
+[[maybe_unused]] const Benchmark elementwise_benchmarks[] = {
     add_for_numbers("saxpy", Saxpy()),
     add_for_numbers("copy", Copy()).only_when_named(),
     add_for_numbers("triad", Triad()).only_when_named(),

@@ -75,7 +75,7 @@ Benchmark add_idle(const std::string& name, void (*run)(Case&)) {
   return add(name, run).data_types({"uint32"}).only_when_named();
 }
 
-[[maybe_unused]] const Benchmark registered[] = {
+[[maybe_unused]] const Benchmark idle_benchmarks[] = {
     add_idle("idle_exit", run_copy<false>),
     add_idle("idle_load", run_copy<true>),
     add_idle("idle_load_by_hand", run_copy_by_hand),

@@ -5,9 +5,6 @@
 namespace gridfit::bench {
 namespace {
 
-constexpr int x_seed = 1;
-constexpr int y_seed = 2;
-
 template <class T>
 T read_result(const T* result) {
   T value{};
@@ -108,7 +105,7 @@ struct Dot {
   }
 };
 
-[[maybe_unused]] const Benchmark registered[] = {
+[[maybe_unused]] const Benchmark reduction_benchmarks[] = {
     add_for_numbers("sum", Sum()),
     add_for_numbers("reproducible_sum", ReproducibleSum()).only_when_named(),
     add_for_numbers("min", Min()).only_when_named(),
