@@ -1,6 +1,7 @@
 // Times the tools on large inputs, each beside a baseline from the same run, after scripts/run:
 //   node bench/tools.js [LIBRARY...]
 // Each LIBRARY is inspected. With GRIDFIT_CORPUS set, public traces are repeated for the audit.
+// SCALE=10 makes every input ten times as large, and GRIDFIT_BIN names another build's programs.
 'use strict';
 
 const { spawnSync } = require('node:child_process');
@@ -8,6 +9,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 
 const libraries = process.argv.slice(2).map((library) => path.resolve(library));
+const scale = Number(process.env.SCALE ?? 1);
 const { root, corpus, read, readJson, write } = require('../tests/support/gridfit.js');
 
 /** The quickest of three runs, so that the file cache is warm. */
@@ -42,18 +44,19 @@ function writeRepeated(name, before, count, item, separator, after) {
 }
 
 const stored = readJson(`${root}/tests/data/formats/results-1.json`);
-function results(count, nameOf) {
+function results(count, nameOf, keysOf = () => ({})) {
   const row = (i) =>
     JSON.stringify({
       ...stored.benchmarks[0],
       name: nameOf(i),
       run_name: nameOf(i),
       real_time: 1000 + ((i * 7) % 20),
+      ...keysOf(i),
     });
   return writeRepeated(
     'results.json',
     `{"context": ${JSON.stringify(stored.context)}, "benchmarks": [`,
-    count,
+    count * scale,
     row,
     ',\n',
     ']}',
@@ -63,17 +66,28 @@ function results(count, nameOf) {
 results(
   100000,
   (i) => `k${Math.floor(i / 40)}/size:${1024 << ((i / 4) % 10)}/policy:${4 << (i % 4)}`,
+  (i) => ({ grid: stored.benchmarks[0].grid << (i % 4) }),
 );
 for (const format of ['table', 'markdown', 'csv', 'html'])
   compare(`report of 100,000 rows as ${format}`, ['results.json'], 'report', '--format', format);
 results(200000, (i) => `k${Math.floor(i / 20)}`);
 compare('gate of 10,000 benchmarks of 20', ['results.json', 'results.json'], 'gate');
+results(
+  40000,
+  (i) => `k${Math.floor(i / 20)}/policy:${i % 2 ? 2 : 8}`,
+  (i) => ({
+    kernel_key: `k${Math.floor(i / 20)}`,
+    grid: 1 + (i % 2),
+    max_blocks_per_cu: i % 2 ? 2 : 8,
+  }),
+);
+compare('tune of 2,000 kernels', ['results.json'], 'tune', '--out', 'profile.json');
 
 if (corpus) {
   const [header, ...rows] = read(`${corpus}/traces/v3_gfx1151_decode_kernel_trace.csv`)
     .trim()
     .split('\n');
-  writeRepeated('trace', `${header}\n`, 1e6, (i) => rows[i % rows.length], '\n', '\n');
+  writeRepeated('trace', `${header}\n`, 1e6 * scale, (i) => rows[i % rows.length], '\n', '\n');
   compare('audit of a million dispatches as CSV', ['trace'], 'audit', '--json');
 
   const trace = readJson(`${corpus}/traces/v3_gfx950_results.json`);
@@ -86,7 +100,7 @@ if (corpus) {
   writeRepeated(
     'trace',
     before,
-    1e6,
+    1e6 * scale,
     (i) => JSON.stringify(dispatches[i % dispatches.length]),
     ',',
     after,

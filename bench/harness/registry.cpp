@@ -24,11 +24,16 @@ std::deque<Entry>& registry() {
   return entries;
 }
 
+/// The first entry of each name.
+std::map<std::string, const Entry*>& entries_by_name() {
+  static std::map<std::string, const Entry*> entries;
+  return entries;
+}
+
 const Entry& find_entry(const std::string& name) {
-  for (const Entry& entry : registry()) {
-    if (entry.info.name == name) return entry;
-  }
-  throw Error("there is no benchmark '" + name + "'");
+  const auto found = entries_by_name().find(name);
+  if (found == entries_by_name().end()) throw Error("there is no benchmark '" + name + "'");
+  return *found->second;
 }
 
 }  // namespace
@@ -37,6 +42,7 @@ Benchmark add(std::string name, std::function<void(Case&)> function) {
   Entry& entry = registry().emplace_back();
   entry.info.name = std::move(name);
   entry.function = std::move(function);
+  entries_by_name().emplace(entry.info.name, &entry);
   return Harness::declaring(entry.info);
 }
 
@@ -107,13 +113,13 @@ protocol::Reply attempt(const std::function<protocol::Reply()>& step) {
   try {
     return step();
   } catch (const Skipped& reason) {
-    return {"skipped", reason.what()};
+    return {protocol::Status::skipped, reason.what()};
   } catch (const OutOfMemory& reason) {
-    return {"skipped", reason.what()};
+    return {protocol::Status::skipped, reason.what()};
   } catch (const std::bad_alloc&) {
-    return {"skipped", "the case does not fit in host memory"};
+    return {protocol::Status::skipped, "the case does not fit in host memory"};
   } catch (const std::exception& error) {
-    return {"failed", error.what()};
+    return {protocol::Status::failed, error.what()};
   }
 }
 

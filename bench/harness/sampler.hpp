@@ -23,7 +23,7 @@ class Sampler {
   struct Prepared {
     std::function<Launch()> launch;
     Timer timer;
-    std::map<std::string, double> numbers;
+    protocol::LaunchFacts facts;
   };
 
   std::function<Launch()> launcher(const protocol::Variant& variant);

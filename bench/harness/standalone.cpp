@@ -11,12 +11,13 @@ namespace gridfit::bench {
 namespace {
 
 void expect_ok(const protocol::Reply& reply) {
-  if (reply.status != "ok") throw Error(reply.message);
+  if (reply.status != protocol::Status::ok) throw Error(reply.message);
 }
 
 void run_row(benchmark::State& state, const protocol::Case& subject,
              const protocol::Variant& variant) {
-  const std::uint64_t launches = variant.timing == "batched" ? Timer::launches_per_hold : 1;
+  const std::uint64_t launches =
+      variant.timing == protocol::Timing::batched ? Timer::launches_per_hold : 1;
   const protocol::Reply outcome = run_case(subject, [&](const Setup& setup) {
     Sampler sampler(subject, setup);
     expect_ok(sampler.prepare(variant));
@@ -25,9 +26,10 @@ void run_row(benchmark::State& state, const protocol::Case& subject,
       reply = sampler.sample(variant, launches);
       state.SetIterationTime(reply.ns * 1e-9 * static_cast<double>(launches));
     }
-    for (const auto& [name, value] : reply.numbers) state.counters[name] = value;
+    reply.facts.for_each_number(
+        [&](std::string_view key, double number) { state.counters[std::string(key)] = number; });
   });
-  if (outcome.status != "ok") state.SkipWithError(outcome.message.c_str());
+  if (outcome.status != protocol::Status::ok) state.SkipWithError(outcome.message.c_str());
 }
 
 void add_context(const protocol::Description& program) {
@@ -58,7 +60,7 @@ int run_standalone(int argc, char** argv) {
                                        run_row, experiment.subject, variant);
       row->UseManualTime()->Unit(benchmark::kMicrosecond);
       // Left to itself, the library would flush the cache until microseconds add up to 0.5 s.
-      if (variant.timing != "batched") row->Iterations(10);
+      if (variant.timing != protocol::Timing::batched) row->Iterations(10);
     }
   }
   benchmark::RunSpecifiedBenchmarks();

@@ -1,7 +1,6 @@
 #include <gridfit/core/architecture.hpp>
 #include <gridfit/core/error.hpp>
-
-#include "names.hpp"
+#include <gridfit/detail/names.hpp>
 
 namespace gridfit {
 
@@ -51,6 +50,15 @@ const Architecture* find_architecture(std::string_view name) {
     if (arch.name == wanted) return &arch;
   }
   return nullptr;
+}
+
+std::optional<Family> guess_family(std::string_view name) {
+  if (const Architecture* arch = find_architecture(name)) return arch->family;
+  const std::string target = detail::lowercase(architecture_name(name));
+  if (target.rfind("gfx", 0) != 0) return std::nullopt;
+  if (target.size() == 6) return target >= "gfx940" ? Family::cdna : Family::gcn;
+  if (target.size() == 7) return target >= "gfx1250" ? Family::gfx125 : Family::rdna;
+  return std::nullopt;
 }
 
 const Architecture& architecture(std::string_view name) {

@@ -1,7 +1,6 @@
 #include <gridfit/core/device.hpp>
 #include <gridfit/core/error.hpp>
-
-#include "names.hpp"
+#include <gridfit/detail/names.hpp>
 
 #include <algorithm>
 #include <cctype>
@@ -29,13 +28,6 @@ bool wgp_mode_enabled() {
   const char* value = std::getenv("GPU_ENABLE_WGP_MODE");
   return value == nullptr || std::string_view(value) == "true" ||
          std::strtol(value, nullptr, 10) != 0;
-}
-
-bool has_wgps(std::string_view name) {
-  if (const Architecture* arch = find_architecture(name)) return arch->has_wgps();
-  // A Radeon newer than the table.
-  const std::string_view generation = name.substr(0, 6);
-  return name.size() == 7 && generation >= "gfx100" && generation < "gfx125";
 }
 
 }  // namespace
@@ -77,7 +69,7 @@ Device device_named(std::string_view product_name) {
 }
 
 std::uint32_t cus_per_multiprocessor(std::string_view arch) {
-  return has_wgps(architecture_name(arch)) && wgp_mode_enabled() ? 2 : 1;
+  return guess_family(arch) == Family::rdna && wgp_mode_enabled() ? 2 : 1;
 }
 
 }  // namespace gridfit

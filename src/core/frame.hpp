@@ -3,8 +3,7 @@
 // Planning in two steps, so that a launch site can keep the first and repeat only the second.
 
 #include <gridfit/core/plan.hpp>
-
-#include "arithmetic.hpp"
+#include <gridfit/detail/arithmetic.hpp>
 
 #include <algorithm>
 

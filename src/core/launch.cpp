@@ -1,6 +1,5 @@
 #include <gridfit/core/launch.hpp>
-
-#include "arithmetic.hpp"
+#include <gridfit/detail/arithmetic.hpp>
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,8 @@
 // The launch log as text and as JSON, by hand: the launch library needs no JSON library.
 
+#include <gridfit/detail/names.hpp>
+
 #include "launch_log.hpp"
-#include "names.hpp"
 
 #include <utility>
 

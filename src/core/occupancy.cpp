@@ -1,8 +1,7 @@
 #include <gridfit/core/error.hpp>
 #include <gridfit/core/occupancy.hpp>
 #include <gridfit/core/policy.hpp>
-
-#include "arithmetic.hpp"
+#include <gridfit/detail/arithmetic.hpp>
 
 #include <algorithm>
 #include <array>
@@ -22,10 +21,11 @@ constexpr std::uint32_t trap_handler_sgprs = 16;
 // gfx803 to gfx908 have 10 slots per SIMD, but ROCm fills only 8 of them.
 constexpr std::uint32_t usable_gfx9_slots = 8;
 
-/// A kernel on a unit: the terms that the hardware's, LLVM's and HIP's rules share.
-class Fit {
+/// What a kernel asks of a unit: the terms that the hardware's, LLVM's and HIP's rules share.
+class Demand {
  public:
-  Fit(const Architecture& arch, const Resources& resources) : arch_(arch), resources_(resources) {
+  Demand(const Architecture& arch, const Resources& resources)
+      : arch_(arch), resources_(resources) {
     const std::uint32_t wave = resources.wave_size == 0 ? arch.wave_size() : resources.wave_size;
     if (wave != arch.wave_size() && !(arch.has_wgps() && wave == 64)) {
       throw Error(std::string(arch.name) + " has no wave size " + std::to_string(wave) +
@@ -114,37 +114,42 @@ std::string_view to_string(Limiter limiter) {
 }
 
 Occupancy occupancy(const Architecture& arch, const Resources& resources) {
-  const Fit fit(arch, resources);
+  const Demand demand(arch, resources);
   const std::uint32_t slots = arch.is_gfx9_or_older() ? usable_gfx9_slots : arch.slots_per_simd;
-  Occupancy result{fit.blocks_from(slots), fit.cus, fit.waves_per_block, slots * fit.simds};
+  Occupancy result{demand.blocks_from(slots), demand.cus, demand.waves_per_block,
+                   slots * demand.simds};
   const auto lower_to = [&result](std::uint32_t blocks, Limiter limiter) {
     if (blocks >= result.blocks_per_unit) return;
     result.blocks_per_unit = blocks;
     result.limiter = limiter;
   };
   // What no saving can lift comes first, so that it is the limiter named in a tie.
-  lower_to(fit.blocks_by_barriers(), Limiter::barriers);
-  lower_to(resources.vgprs > addressable_vgprs(arch) ? 0 : fit.blocks_from(fit.waves_by_vgprs),
-           Limiter::vgprs);
-  lower_to(fit.blocks_from(fit.waves_by_sgprs(trap_handler_sgprs)), Limiter::sgprs);
-  lower_to(fit.blocks_by_lds(fit.cus, arch.lds_granule), Limiter::lds);
+  lower_to(demand.blocks_by_barriers(), Limiter::barriers);
+  lower_to(
+      resources.vgprs > addressable_vgprs(arch) ? 0 : demand.blocks_from(demand.waves_by_vgprs),
+      Limiter::vgprs);
+  lower_to(demand.blocks_from(demand.waves_by_sgprs(trap_handler_sgprs)), Limiter::sgprs);
+  lower_to(demand.blocks_by_lds(demand.cus, arch.lds_granule), Limiter::lds);
   return result;
 }
 
 std::uint32_t compiler_waves_per_simd(const Architecture& arch, const Resources& resources) {
-  const Fit fit(arch, resources);
-  const std::uint32_t blocks = std::min({fit.blocks_from(arch.slots_per_simd),
-                                         fit.blocks_by_barriers(), fit.blocks_by_lds(fit.cus, 1)});
-  const std::uint32_t fullest_simd = (blocks * fit.waves_per_block + fit.simds - 1) / fit.simds;
-  return std::max(
-      1U, std::min({fullest_simd, fit.waves_by_vgprs, llvm_waves_by_sgprs(arch, resources.sgprs)}));
+  const Demand demand(arch, resources);
+  const std::uint32_t blocks =
+      std::min({demand.blocks_from(arch.slots_per_simd), demand.blocks_by_barriers(),
+                demand.blocks_by_lds(demand.cus, 1)});
+  const std::uint32_t fullest_simd =
+      (blocks * demand.waves_per_block + demand.simds - 1) / demand.simds;
+  return std::max(1U, std::min({fullest_simd, demand.waves_by_vgprs,
+                                llvm_waves_by_sgprs(arch, resources.sgprs)}));
 }
 
 std::uint32_t hip_blocks_per_unit(const Architecture& arch, const Resources& resources) {
-  const Fit fit(arch, resources);
+  const Demand demand(arch, resources);
   const std::uint32_t slots = arch.is_gfx9_or_older() ? usable_gfx9_slots : 16;
-  return std::min(fit.blocks_from(std::min({slots, fit.waves_by_vgprs, fit.waves_by_sgprs(0)})),
-                  fit.blocks_by_lds(1, 1));
+  return std::min(
+      demand.blocks_from(std::min({slots, demand.waves_by_vgprs, demand.waves_by_sgprs(0)})),
+      demand.blocks_by_lds(1, 1));
 }
 
 std::optional<Saving> smallest_saving(const Architecture& arch, const Resources& resources) {

@@ -43,6 +43,10 @@ class Planner {
     return fit(kept->frame, work);
   }
 
+  const Override& override_for(const Work& work, const Policy& policy) {
+    return choices_[sizes_holding(work, policy).choice];
+  }
+
   bool misses_profile(const Work& work, const Policy& policy) {
     return has_profile_ && sizes_holding(work, policy).choice == untuned;
   }

@@ -1,7 +1,6 @@
 #include <gridfit/core/error.hpp>
 #include <gridfit/core/policy.hpp>
-
-#include "names.hpp"
+#include <gridfit/detail/names.hpp>
 
 #include <charconv>
 #include <ostream>

@@ -5,8 +5,7 @@
 
 #include <gridfit/core/settings.hpp>
 #include <gridfit/core/version.hpp>
-
-#include "arithmetic.hpp"
+#include <gridfit/detail/arithmetic.hpp>
 
 #include <dlfcn.h>
 #include <link.h>

@@ -1,7 +1,7 @@
 #include <gridfit/core/error.hpp>
 #include <gridfit/core/profile.hpp>
+#include <gridfit/detail/names.hpp>
 
-#include "names.hpp"
 #include "size_ranges.hpp"
 
 #include <algorithm>

@@ -3,10 +3,9 @@
 
 #include <gridfit/core/error.hpp>
 #include <gridfit/core/profile.hpp>
+#include <gridfit/detail/names.hpp>
 
 #ifdef GRIDFIT_WITH_PROFILES
-
-#include "names.hpp"
 
 #include <nlohmann/json.hpp>
 

@@ -1,8 +1,7 @@
 #include "residency.hpp"
 
 #include <gridfit/core/occupancy.hpp>
-
-#include "arithmetic.hpp"
+#include <gridfit/detail/arithmetic.hpp>
 
 #include <algorithm>
 

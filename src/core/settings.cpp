@@ -1,17 +1,14 @@
 #include <gridfit/core/error.hpp>
 #include <gridfit/core/settings.hpp>
+#include <gridfit/detail/name_filter.hpp>
+#include <gridfit/detail/names.hpp>
 
-#include "names.hpp"
-#include "posix_regex.hpp"
+#include "planner.hpp"
 #include "process.hpp"
 #include "settings.hpp"
 
-#include <regex.h>
-
-#include <array>
 #include <cstdio>
 #include <cstdlib>
-#include <memory>
 
 namespace gridfit {
 namespace detail {
@@ -82,28 +79,21 @@ const Settings& settings() {
   return *process->settings;
 }
 
-std::function<bool(const std::string&)> name_filter(const std::string& pattern,
-                                                    const std::string& origin) {
-  if (pattern.empty()) return [](const std::string&) { return true; };
-  // Not std::regex, which overflows the stack on the long names of template kernels.
-  auto compiled = std::make_unique<regex_t>();
-  const PosixRegex posix = to_posix(pattern);
-  const int flags = REG_EXTENDED | REG_NOSUB | (posix.ignores_case ? REG_ICASE : 0);
-  if (const int status = regcomp(compiled.get(), posix.pattern.c_str(), flags)) {
-    std::array<char, 200> reason{};
-    regerror(status, compiled.get(), reason.data(), reason.size());
-    throw Error(origin + ": '" + pattern + "' is not a regular expression: " + reason.data());
-  }
-  const std::shared_ptr<regex_t> regex(compiled.release(), [](regex_t* done) {
-    regfree(done);
-    delete done;
-  });
-  return [regex](const std::string& name) {
-    return regexec(regex.get(), name.c_str(), 0, nullptr, 0) == 0;
-  };
-}
-
 }  // namespace detail
+
+void check_settings() { detail::settings(); }
+
+Launch preview_launch(std::string_view platform, const Device& device, Work work,
+                      const Policy& policy) {
+  const detail::KernelFacts kernel{std::string(platform), device};
+  const detail::Directions directions = [&] {
+    const detail::LockedProcess process;
+    return detail::settings().directions_for(device_key(platform, device.arch, device.cus),
+                                             std::string(policy.name));
+  }();
+  return plan(device, work, policy, {},
+              detail::Planner(kernel, directions).override_for(work, policy));
+}
 
 void use_profile(const std::string& path) {
   auto profile = detail::load_profile(path);

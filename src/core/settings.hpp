@@ -3,7 +3,6 @@
 #include <gridfit/core/policy.hpp>
 #include <gridfit/core/profile.hpp>
 
-#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -34,9 +33,5 @@ struct Settings {
 /// Reads the environment on first use. A bad value is an Error each time. Where another thread may
 /// call use_profile, hold the process's lock while using the result.
 const Settings& settings();
-
-/// Searches a kernel's name for `pattern`. `origin` names the flag or variable in the Error.
-std::function<bool(const std::string&)> name_filter(const std::string& pattern,
-                                                    const std::string& origin);
 
 }  // namespace gridfit::detail

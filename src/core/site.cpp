@@ -1,6 +1,6 @@
 #include "site.hpp"
 
-#include "names.hpp"
+#include <gridfit/detail/names.hpp>
 
 #include <map>
 #include <utility>

@@ -1,6 +1,7 @@
 #include "stride_check.hpp"
 
-#include "names.hpp"
+#include <gridfit/detail/names.hpp>
+
 #include "process.hpp"
 
 #include <cstdio>

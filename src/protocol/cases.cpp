@@ -1,16 +1,13 @@
 #include "protocol/cases.hpp"
 
 #include <gridfit/core/policy.hpp>
-
-#include "core/names.hpp"
-#include "core/settings.hpp"
+#include <gridfit/detail/name_filter.hpp>
+#include <gridfit/detail/names.hpp>
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <iterator>
 #include <set>
-#include <sstream>
 
 namespace gridfit::protocol {
 namespace {
@@ -25,18 +22,20 @@ std::vector<T> or_else(const std::vector<T>& given, const std::vector<T>& fallba
   return given.empty() ? fallback : given;
 }
 
-/// The known name that `name` spells, in any letter case.
-std::string one_of(const Names& known, const std::string& name, const std::string& what) {
-  const std::string nearest = detail::nearest(name, known);
-  if (detail::lowercase(nearest) == detail::lowercase(name)) return nearest;
-  std::string message = "unknown " + what + " '" + name + "'";
-  if (!known.empty()) message += "; did you mean '" + nearest + "'? There are:";
-  for (const std::string& each : known) message += " " + each;
-  throw Error(message);
+bool is_same_name(const std::string& a, const std::string& b) {
+  return a.size() == b.size() && detail::lowercase(a) == detail::lowercase(b);
 }
 
-bool is_same_name(const std::string& a, const std::string& b) {
-  return detail::lowercase(a) == detail::lowercase(b);
+/// The known name that `name` spells, in any letter case.
+std::string one_of(const Names& known, const std::string& name, const std::string& what) {
+  for (const std::string& each : known) {
+    if (is_same_name(each, name)) return each;
+  }
+  std::string message = "unknown " + what + " '" + name + "'";
+  if (!known.empty())
+    message += "; did you mean '" + detail::nearest(name, known) + "'? There are:";
+  for (const std::string& each : known) message += " " + each;
+  throw Error(message);
 }
 
 /// The names in lists as they were typed. A comma separates them, unless it is part of a known
@@ -109,15 +108,16 @@ std::vector<std::uint64_t> sizes_of(const Spec& spec) {
 
 std::vector<Variant> variants_of(const Spec& spec, const Description& program,
                                  const BenchmarkInfo& benchmark, bool host_count) {
-  Names timings{"cold", "batched"};
-  if (benchmark.collective) timings = {"batched"};
-  if (program.platform == "cpu") timings = {"single"};
+  using Kind = GridPolicy::Kind;
+  std::vector timings{Timing::cold, Timing::batched};
+  if (benchmark.collective) timings = {Timing::batched};
+  if (program.platform == "cpu") timings = {Timing::single};
   std::vector<Variant> variants;
-  for (const std::string& timing : or_else(spec.timings, timings)) {
+  for (const Timing timing : or_else(spec.timings, timings)) {
     for (const std::uint32_t block : or_else(spec.blocks, {0})) {
-      for (const auto& policy :
-           or_else(spec.policies, {"32", "8", "default", "exact", "learned"})) {
-        if (host_count && (policy == "exact" || policy == "learned")) continue;
+      for (const GridPolicy& policy :
+           or_else(spec.policies, {32, 8, Kind::by_default, Kind::exact, Kind::learned})) {
+        if (host_count && (policy == Kind::exact || policy == Kind::learned)) continue;
         variants.push_back({policy, block, timing});
         check_row_count(static_cast<double>(variants.size()));
       }
@@ -130,9 +130,8 @@ std::vector<Variant> variants_of(const Spec& spec, const Description& program,
 std::uint64_t filling_count(const Spec& spec, const Description& program,
                             const BenchmarkInfo& benchmark, const std::string& data_type) {
   std::uint64_t cap = 32;
-  for (const std::string& policy : spec.policies) {
-    cap = std::max<std::uint64_t>(cap, std::strtoull(policy.c_str(), nullptr, 10));
-  }
+  for (const GridPolicy& policy : spec.policies)
+    cap = std::max<std::uint64_t>(cap, policy.cap().value);
   const std::uint64_t blocks = cap * program.devices.front().cus;
   if (benchmark.items_per_block != 0) return blocks * benchmark.items_per_block;
   std::uint64_t block = 0;
@@ -146,9 +145,9 @@ std::uint64_t filling_count(const Spec& spec, const Description& program,
 }
 
 /// Builds every combination of the values of several axes.
-class Product {
+class Combinations {
  public:
-  Product(const Case& seed, std::size_t rows_so_far, std::size_t rows_each)
+  Combinations(const Case& seed, std::size_t rows_so_far, std::size_t rows_each)
       : cases(1, seed), rows_so_far_(rows_so_far), rows_each_(rows_each) {}
 
   template <class T, class Set>
@@ -183,27 +182,28 @@ class Expansion {
     Case seed;
     seed.benchmark = benchmark.name;
     seed.host_count = host_count;
-    Product product(seed, rows_, variants.size());
-    product.vary(data_types, [](Case& each, const std::string& type) { each.data_type = type; });
-    product.vary(chosen_names(benchmark.operations, spec_.operations),
-                 [](Case& each, const std::string& operation) { each.operation = operation; });
+    Combinations combinations(seed, rows_, variants.size());
+    combinations.vary(data_types,
+                      [](Case& each, const std::string& type) { each.data_type = type; });
+    combinations.vary(chosen_names(benchmark.operations, spec_.operations),
+                      [](Case& each, const std::string& operation) { each.operation = operation; });
     for (const auto& axis : benchmark.axes) {
       const auto given = spec_.axes.find(axis.first);
-      product.vary(given != spec_.axes.end() ? given->second : axis.second,
-                   [&](Case& each, std::int64_t value) { each.axes[axis.first] = value; });
+      combinations.vary(given != spec_.axes.end() ? given->second : axis.second,
+                        [&](Case& each, std::int64_t value) { each.axes[axis.first] = value; });
     }
     if (!host_count) {
-      product.vary(or_else(spec_.live_fractions, {0}),
-                   [](Case& each, double fraction) { each.live_fraction = fraction; });
+      combinations.vary(or_else(spec_.live_fractions, {0}),
+                        [](Case& each, double fraction) { each.live_fraction = fraction; });
     }
-    product.vary(sizes, [](Case& each, std::uint64_t size) { each.size = size; });
+    combinations.vary(sizes, [](Case& each, std::uint64_t size) { each.size = size; });
 
-    rows_ += product.cases.size() * variants.size();
-    for (Case& each : product.cases) {
+    rows_ += combinations.cases.size() * variants.size();
+    for (Case& each : combinations.cases) {
       each.n = each.size / item_size(each.data_type);
       each.capacity = capacity_of(each, benchmark);
       if (std::vector<Variant> kept = filtered(each, variants); !kept.empty())
-        experiments.push_back({std::move(each), std::move(kept)});
+        experiments.push_back({std::move(each), std::move(kept), benchmark.any_block});
     }
   }
 
@@ -248,12 +248,6 @@ std::vector<BenchmarkInfo> chosen_benchmarks(const Spec& spec, const Description
 
 }  // namespace
 
-const BenchmarkInfo& find_benchmark(const Description& program, const std::string& name) {
-  const Names known = names_in(program);
-  const auto found = std::find(known.begin(), known.end(), one_of(known, name, "benchmark"));
-  return program.benchmarks[found - known.begin()];
-}
-
 std::uint64_t item_size(const std::string& data_type) {
   static const std::map<std::string, std::uint64_t> sizes{
       {"float", 4}, {"double", 8}, {"half", 2},   {"bfloat16", 2}, {"int8", 1},
@@ -265,8 +259,9 @@ std::uint64_t item_size(const std::string& data_type) {
 }
 
 void check_names(const Spec& spec, const Description& program) {
-  for (const std::string& name : split_lists(spec.benchmarks, names_in(program)))
-    find_benchmark(program, name);
+  const Names benchmarks = names_in(program);
+  for (const std::string& name : split_lists(spec.benchmarks, benchmarks))
+    one_of(benchmarks, name, "benchmark");
   for (const BenchmarkInfo& benchmark : chosen_benchmarks(spec, program)) {
     for (const std::string& type : spec.data_types)
       one_of(benchmark.data_types, type, benchmark.name + " data type");
@@ -319,23 +314,6 @@ std::vector<Experiment> expand(const Spec& spec, const Description& program) {
   std::vector<Experiment> experiments = expand_known(spec, program);
   if (experiments.empty()) throw nothing_to_run(spec);
   return experiments;
-}
-
-std::string name_of(const Case& subject) {
-  if (subject.data_type.empty()) return subject.benchmark;  // An application.
-  std::ostringstream name;
-  name << subject.benchmark << '/' << subject.data_type;
-  if (!subject.operation.empty()) name << '/' << subject.operation;
-  name << (subject.host_count ? "/host" : "/device");
-  for (const auto& [axis, value] : subject.axes) name << '/' << axis << ':' << value;
-  if (subject.live_fraction != 0) name << "/live:" << subject.live_fraction;
-  name << "/size:" << subject.size;
-  return name.str();
-}
-
-std::string name_of(const Case& subject, const Variant& variant) {
-  const std::string block = variant.block == 0 ? "" : "/block:" + std::to_string(variant.block);
-  return name_of(subject) + block + "/" + variant.timing + "/policy:" + variant.policy;
 }
 
 }  // namespace gridfit::protocol

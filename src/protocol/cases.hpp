@@ -6,6 +6,7 @@
 #include <gridfit/core/error.hpp>
 
 #include "protocol/messages.hpp"
+#include "protocol/row_names.hpp"
 
 #include <optional>
 
@@ -26,9 +27,9 @@ struct Spec {
   std::vector<double> live_fractions;
   std::map<std::string, std::vector<std::int64_t>> axes;
 
-  std::vector<std::string> policies;
+  std::vector<GridPolicy> policies;
   std::vector<std::uint32_t> blocks;
-  std::vector<std::string> timings;
+  std::vector<Timing> timings;
 
   std::optional<std::uint64_t> warmup_iters;
   std::optional<std::uint64_t> test_iters;
@@ -39,6 +40,7 @@ struct Spec {
 struct Experiment {
   Case subject;
   std::vector<Variant> variants;
+  bool any_block = false;  ///< Its benchmark lets the tuner choose the block.
 };
 
 /// A name that the program lacks, or more than `most_rows` rows, is an Error.
@@ -50,13 +52,6 @@ void check_names(const Spec& spec, const Description& program);
 std::vector<Experiment> expand_known(const Spec& spec, const Description& program);
 Error nothing_to_run(const Spec& spec);
 
-const BenchmarkInfo& find_benchmark(const Description& program, const std::string& name);
 std::uint64_t item_size(const std::string& data_type);
-
-/// "saxpy/float/device/size:1024"
-std::string name_of(const Case& subject);
-
-/// "saxpy/float/device/size:1024/block:64/cold/policy:8"
-std::string name_of(const Case& subject, const Variant& variant);
 
 }  // namespace gridfit::protocol

@@ -6,6 +6,34 @@
 
 namespace gridfit::protocol {
 
+using Json = nlohmann::json;
+
+void to_json(Json& out, const GridPolicy& policy) { out = policy.name(); }
+void to_json(Json& out, Timing timing) { out = to_string(timing); }
+void from_json(const Json& in, GridPolicy& policy) {
+  policy = GridPolicy::named(in.get<std::string>());
+}
+void from_json(const Json& in, Timing& timing) { timing = timing_named(in.get<std::string>()); }
+
+void to_json(Json& out, const Reply& reply) {
+  out["status"] = to_string(reply.status);
+  out["message"] = reply.message;
+  out["ns"] = reply.ns;
+  out["kernel_key"] = reply.facts.kernel_key;
+  Json& numbers = out["numbers"] = Json::object();
+  reply.facts.for_each_number(
+      [&](std::string_view key, double number) { numbers[std::string(key)] = number; });
+}
+
+void from_json(const Json& in, Reply& reply) {
+  reply.status = status_named(in.value("status", "ok"));
+  reply.message = in.value("message", "");
+  reply.ns = in.value("ns", 0.0);
+  reply.facts.kernel_key = in.value("kernel_key", "");
+  for (const auto& [key, number] : in.value("numbers", std::map<std::string, double>()))
+    reply.facts.set(key, number);
+}
+
 // A field that is absent keeps its default. nlohmann/json has such a macro only from 3.11.
 #define GRIDFIT_WRITE(field) json[#field] = message.field;
 #define GRIDFIT_READ(field) message.field = json.value(#field, message.field);
@@ -25,7 +53,6 @@ GRIDFIT_MESSAGE(Case, benchmark, data_type, operation, size, n, capacity, host_c
                 axes)
 GRIDFIT_MESSAGE(Variant, policy, block, timing)
 GRIDFIT_MESSAGE(Request, action, subject, variant, launches)
-GRIDFIT_MESSAGE(Reply, status, message, ns, kernel_key, numbers)
 
 namespace {
 

@@ -3,8 +3,12 @@
 // How the driver talks to a benchmark program: a line of JSON each way. The program is started
 // with `serve_flag`, sends its Description, and then answers each Request with one Reply.
 
+#include "protocol/launch_facts.hpp"
+#include "protocol/records.hpp"
+
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -55,26 +59,6 @@ struct Description {
   std::vector<BenchmarkInfo> benchmarks;
 };
 
-/// One benchmark on one set of data. Its variants are compared with each other.
-struct Case {
-  std::string benchmark;
-  std::string data_type;
-  std::string operation;
-  std::uint64_t size = 0;  ///< Bytes of live data.
-  std::uint64_t n = 0;
-  std::uint64_t capacity = 0;
-  bool host_count = false;
-  double live_fraction = 0;  ///< 0: the capacity is whatever fills the caps.
-  std::map<std::string, std::int64_t> axes;
-};
-
-/// One way to launch and time a case.
-struct Variant {
-  std::string policy;       ///< A cap, or none, default, exact, learned, peer or memcpy.
-  std::uint32_t block = 0;  ///< 0: the library's choice.
-  std::string timing;       ///< cold, batched or single.
-};
-
 struct Request {
   /// `open` a case, `prepare` (verify) variants of it, `sample` them, and `close` it.
   std::string action;
@@ -84,11 +68,11 @@ struct Request {
 };
 
 struct Reply {
-  std::string status = "ok";  ///< Or skipped, or failed.
+  Status status = Status::ok;
   std::string message;
   double ns = 0;  ///< Per launch.
-  std::string kernel_key;
-  std::map<std::string, double> numbers;
+  LaunchFacts facts;
+  std::optional<double> metric;  ///< What an application printed. No benchmark sends one.
 };
 
 std::string encode(const Description& description);

@@ -9,13 +9,14 @@ function(tool_library name)
   target_link_libraries(gridfit_${name} PUBLIC ${tool_LINKS} PRIVATE ${tool_USES})
 endfunction()
 
-tool_library(support csv_reader.cpp csv_splitter.cpp input.cpp json_reader.cpp output.cpp text.cpp
-  LINKS internals USES ZLIB::ZLIB)
+tool_library(support csv_reader.cpp csv_splitter.cpp file_lock.cpp input.cpp json_reader.cpp
+  json_writer.cpp output.cpp text.cpp
+  LINKS core USES ZLIB::ZLIB)
 target_compile_features(gridfit_support PUBLIC cxx_std_20)
 target_compile_definitions(gridfit_support PUBLIC GRIDFIT_VERSION="${PROJECT_VERSION}")
 target_include_directories(gridfit_support PUBLIC ..)
 target_include_directories(gridfit_support SYSTEM PRIVATE ${GRIDFIT_RAPIDJSON})
-target_link_libraries(gridfit_support PUBLIC fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(gridfit_support PUBLIC fmt::fmt)
 
 tool_library(document csv.cpp document.cpp html.cpp markdown.cpp text.cpp LINKS support)
 file(READ document/page.css style)
@@ -27,35 +28,38 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS document/page.css
 configure_file(document/assets.cpp.in assets.cpp @ONLY)
 target_sources(gridfit_document PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
 
-tool_library(results kernel_counts.cpp merge.cpp read.cpp results.cpp statistics.cpp write.cpp
+tool_library(results context.cpp google_benchmark.cpp journal.cpp launch_log.cpp merge.cpp
+  nvbench.cpp read.cpp results.cpp statistics.cpp
   LINKS support protocol USES Boost::headers)
+target_sources(gridfit_results PRIVATE $<TARGET_OBJECTS:gridfit_protocol>)
 tool_library(runner application.cpp bench_program.cpp gpu_set.cpp keeper.cpp metric.cpp
   process.cpp sampling.cpp signals.cpp spec.cpp spec_keys.cpp
   LINKS results USES PkgConfig::pcre2)
-target_sources(gridfit_runner PRIVATE $<TARGET_OBJECTS:gridfit_protocol>)
 
 tool_library(occupancy explain.cpp LINKS document)
 tool_library(sweep sweep.cpp LINKS runner USES ZLIB::ZLIB)
-tool_library(report comparison.cpp data.cpp findings.cpp idle_price.cpp launch_log.cpp
+tool_library(report charts.cpp comparison.cpp data.cpp findings.cpp idle_price.cpp launch_log.cpp
   report.cpp
-  LINKS document results USES Boost::headers)
-tool_library(tune present.cpp race.cpp ranges.cpp site.cpp tune.cpp LINKS document runner)
+  LINKS document results)
+tool_library(tune point.cpp present.cpp race.cpp ranges.cpp tune.cpp LINKS document runner)
 tool_library(inspect bundle.cpp code_object.cpp containers.cpp elf.cpp expand.cpp inspect.cpp
   metadata.cpp present.cpp
   LINKS occupancy USES PkgConfig::libelf PkgConfig::zstd ZLIB::ZLIB Boost::headers)
 target_include_directories(gridfit_inspect SYSTEM PRIVATE ${GRIDFIT_MSGPACK})
-tool_library(gate counts.cpp gate.cpp kernel_rows.cpp present.cpp resources.cpp run.cpp
-  thresholds.cpp times.cpp
-  LINKS inspect runner USES Boost::headers)
+tool_library(gate counts.cpp pairing.cpp present.cpp resources.cpp run.cpp thresholds.cpp times.cpp
+  unnamed_kernels.cpp
+  LINKS inspect runner)
 tool_library(audit agents.cpp audit.cpp dispatch_table.cpp files.cpp findings.cpp present.cpp
   read_trace.cpp rocpd.cpp rocprof_json.cpp torch_json.cpp trace.cpp
   LINKS occupancy USES PkgConfig::sqlite)
 
-add_executable(gridfit cli/audit.cpp cli/command.cpp cli/device_options.cpp cli/devices.cpp
-  cli/gate.cpp cli/inspect.cpp cli/main.cpp cli/occupancy.cpp cli/output.cpp cli/plan.cpp
-  cli/report.cpp cli/sweep.cpp cli/tune.cpp cli/workload.cpp)
+add_executable(gridfit cli/audit.cpp cli/device_flags.cpp cli/devices.cpp cli/gate.cpp
+  cli/inspect.cpp cli/main.cpp cli/occupancy.cpp cli/output.cpp cli/parser.cpp cli/plan.cpp
+  cli/report.cpp cli/results_file.cpp cli/sweep.cpp cli/tune.cpp cli/workload.cpp)
 target_link_libraries(gridfit PRIVATE
   gridfit_audit gridfit_gate gridfit_report gridfit_sweep gridfit_tune CLI11::CLI11)
+gridfit_optimise_lightly(gridfit gridfit_gate gridfit_occupancy gridfit_runner gridfit_sweep
+  gridfit_tune)
 if(GRIDFIT_INSTALL)
   install(TARGETS gridfit)
 endif()

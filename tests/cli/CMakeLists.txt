@@ -3,6 +3,7 @@ add_executable(troubled-bench)
 gridfit_target_hip_sources(troubled-bench troubled_bench.cpp)
 target_link_libraries(troubled-bench PRIVATE gridfit::bench)
 
-foreach(name application audit children collectives destinations docs gate inspect log report sweep tune usage)
+foreach(name application audit children collectives destinations docs gate inspect log report saving
+    sweep tune usage)
   node_test(cli.${name} ${name})
 endforeach()

@@ -130,3 +130,31 @@ test('the examples are right, and learning costs them few trips', () => {
 test('an application cannot be sharded', () => {
   refused('sweep --shard 1/2 -- example-scale', /one case/);
 });
+
+test('a rate that doubles is +100% and better, in every tool', () => {
+  const flags = '--env CAP={cap} --metric rate=(\\d+) --higher-is-better --blocks-per-cu 8,32';
+  const sweep = (out, at32) =>
+    gridfit(shell(`${flags} --out ${out}`, `[ $CAP = 8 ] && echo rate=200 || echo rate=${at32}`));
+  assert.match(
+    sweep('rate.json', 100).text,
+    /\+100.0% \+100.0% to \+100.0% better .*cap 8 is better in 1 case, by 100.0%/,
+  );
+  const [{ change, better }] = json('report rate.json').rows;
+  assert.deepEqual([change.toFixed(3), better], ['1.000', 'higher']);
+
+  assert.match(sweep('faster.json', 400).text, /-50.0% worse .*cap 8 is worse in 1 case, by 50.0%/);
+  assert.match(gridfit('gate rate.json faster.json').text, /improved \S+ 100 400 \+300.0%/);
+  const [slower] = json('gate faster.json rate.json', { status: 1 }).rows;
+  assert.deepEqual([slower.result, slower.change.toFixed(3)], ['regressed', '-0.750']);
+  assert.match(gridfit('tune faster.json').text, / 32 \+100.0% /);
+});
+
+test('a program whose grids are the same under every cap is told so', () => {
+  const oneBlock = '-- log-scenarios drops 100';
+  const sweep = 'sweep --blocks-per-cu 8,32 --repetitions 2';
+  assert.match(gridfit(`${sweep} ${oneBlock}`).text, /same grid.*The cap never changed a grid/);
+  assert.match(gridfit(`tune ${oneBlock}`).text, /default 0 .*The cap never changed a grid/);
+  // Its own setting may change launches that gridfit does not see.
+  assert.doesNotMatch(gridfit(`${sweep} --env CAP={cap} ${oneBlock}`).text, /same grid|never/);
+  assert.doesNotMatch(gridfit(`${sweep} -- example-scale`).text, /same grid|never/);
+});

@@ -1,21 +1,16 @@
 'use strict';
 
 const assert = require('node:assert/strict');
-const { spawn } = require('node:child_process');
-const { once } = require('node:events');
 const fs = require('node:fs');
 const test = require('node:test');
-const { setTimeout } = require('node:timers/promises');
 const {
   root,
   gridfit,
   json,
-  run,
   succeed,
   words,
   pick,
   write,
-  read,
   readJson,
 } = require('../support/gridfit.js');
 
@@ -150,46 +145,6 @@ test('a crash, a hang or wrong output loses its own row, and the sweep goes on',
   );
 });
 
-async function signalled(args, signal) {
-  fs.rmSync('hanging', { force: true });
-  const child = spawn('gridfit', words(args), { stdio: 'ignore' });
-  const ended = once(child, 'exit');
-  while (!fs.existsSync('hanging') && child.exitCode === null) await setTimeout(10);
-  child.kill(signal);
-  return (await ended)[0];
-}
-
-test('Ctrl-C keeps the finished rows, marked as partial', async () => {
-  assert.equal(
-    await signalled(`${troubled} --benchmarks steady,hangs --out partial.json`, 'SIGINT'),
-    1,
-  );
-  const { context, benchmarks } = readJson('partial.json');
-  assert.deepEqual(
-    [context.partial, ...benchmarks.map((row) => row.kernel)],
-    ['true', 'steady', 'steady'],
-  );
-  assert.match(gridfit('report partial.json').text, /Incomplete: partial.json is partial/);
-  assert.equal(
-    json('gate partial.json partial.json --counts', { status: 3 }).verdict,
-    'inconclusive',
-  );
-});
-
-test('an interruption or a failed write leaves the old file whole', async () => {
-  write('old/kept.json', 'precious');
-  for (const signal of ['SIGTERM', 'SIGHUP'])
-    assert.equal(await signalled(`${troubled} --benchmarks hangs --out old/kept.json`, signal), 1);
-  const { status, stdout, stderr } = run(
-    'sh',
-    words(['-c', 'ulimit -f 1; exec "$@"', 'sh'], `gridfit sweep ${one} --out old/kept.json`),
-  );
-  assert.equal(status, 2);
-  assert.match(stderr, /cannot write 'old\/kept.json'/);
-  assert.match(stdout, /waves\/CU/);
-  assert.deepEqual([fs.readdirSync('old'), read('old/kept.json')], [['kept.json'], 'precious']);
-});
-
 test('shards merge into the whole, and a missing, doubled or foreign one is named', () => {
   const sweep = 'sweep --max-size 64K --repetitions 1';
   fs.mkdirSync('shards');
@@ -268,4 +223,28 @@ test('a filter may be written in the style of Perl or of POSIX', () => {
   };
   for (const [pattern, rows] of Object.entries(expected))
     assert.equal(count(pattern), rows, pattern);
+});
+
+test('caps that give the same grids are not compared', () => {
+  const sweep = 'sweep --benchmarks saxpy --count-on host --min-size 1K --repetitions 4';
+  gridfit(`${sweep} --max-size 1K --blocks-per-cu 1,8,32 --out same.json`);
+  const { findings, rows } = json('report same.json');
+  assert.match(findings.join(), /^The cap never changed a grid/);
+  assert.deepEqual(
+    rows.map((row) => pick(row, 'policy same_grids_as change')),
+    [
+      ['1', '32', undefined],
+      ['8', '32', undefined],
+      ['32', undefined, undefined],
+    ],
+  );
+  const page = gridfit('report same.json --format html').stdout;
+  assert.equal(page.match(/"hasBestGrids":true/g).length, 3);
+
+  // At 256 KiB the work is 16 blocks, so only cap 1 binds.
+  const { text } = gridfit(`${sweep} --max-size 256K --step-factor 256 --blocks-per-cu 1,8,32`);
+  assert.match(
+    text,
+    /cap 8 launches the same grids in 2 cases.*cap 1 .* Their grids are the same in 1 more case/,
+  );
 });

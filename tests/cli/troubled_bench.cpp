@@ -80,6 +80,16 @@ void drops_work(Case& c) {
 }
 GRIDFIT_BENCHMARK("drops_work", drops_work).only_when_named();
 
+/// Plans with the host's count, whichever the case offers, and is fastest with four blocks.
+void own_count(Case& c) {
+  c.measure([n = c.n()](const Trial& t) {
+    const gridfit::Policy policy = t.policy.with_name("own count").with_known_to_stride();
+    const std::int64_t microseconds = gridfit::plan(wait_for, n, policy).grid.x == 4 ? 0 : 3000;
+    return take({n, policy, t.stream}, microseconds);
+  });
+}
+GRIDFIT_BENCHMARK("own_count", own_count).only_when_named();
+
 /// Fastest at cap 4 with block 64, and with no slope that leads there.
 void bumpy(Case& c) {
   c.measure([](Trial t) {

@@ -158,3 +158,26 @@ test('an application gets one entry, which steers it on its own device only', ()
   assert.doesNotMatch(succeed('example-scale', [], elsewhere), /\(profile\)/);
   assert.ok(readJson('log.json').kernels[0].profile_misses > 0);
 });
+
+test("an entry's count is that of the launch, and not of the case", () => {
+  const flags =
+    '--bench troubled-bench --benchmarks own_count --count-on device --min-size 64K --max-size 64K';
+  gridfit(`tune ${flags} --blocks-per-cu 1 --budget 40 --out raced-count.json`);
+  gridfit(`sweep ${flags} --blocks-per-cu 1,8 --repetitions 30 --out own.json`);
+  gridfit('tune own.json --out read-count.json');
+  for (const GRIDFIT_PROFILE of ['raced-count.json', 'read-count.json']) {
+    assert.deepEqual(pick(readJson(GRIDFIT_PROFILE).entries[0], 'count cap'), ['host', 1]);
+    const steered = json(`sweep ${flags} --blocks-per-cu default --repetitions 1`, {
+      env: { GRIDFIT_PROFILE },
+    });
+    assert.equal(steered.benchmarks[0].grid, 4);
+  }
+});
+
+test('a cap that changed no grid is never a gain', () => {
+  const results = readJson(swept({ 100: 2 }));
+  for (const row of results.benchmarks) row.grid = 1;
+  const { choices, notes } = json(`tune ${write('same.json', results)}`);
+  assert.deepEqual(pick(choices[0], 'policy change'), ['default', 0]);
+  assert.match(notes.join(), /The cap never changed a grid for k at 100 items/);
+});

@@ -23,6 +23,16 @@ TEST(Device, UnknownNamesPointToKnownOnes) {
   EXPECT_ERROR(device_with("gfx942", 0), "0 CUs");
 }
 
+TEST(Architecture, AFamilyIsGuessedWhereTheTableLacksTheTarget) {
+  EXPECT_EQ(guess_family("GFX90A:xnack-"), Family::cdna);
+  EXPECT_EQ(guess_family("gfx90c"), Family::gcn);
+  EXPECT_EQ(guess_family("gfx941"), Family::cdna);
+  EXPECT_EQ(guess_family("gfx1170"), Family::rdna);
+  EXPECT_EQ(guess_family("gfx1251"), Family::gfx125);
+  EXPECT_EQ(guess_family("gfx11-generic"), std::nullopt);
+  EXPECT_EQ(guess_family("sm_100"), std::nullopt);
+}
+
 TEST(Device, OnlyRdnaCountsWgps) {
   EXPECT_EQ(cus_per_multiprocessor("gfx942:xnack-"), 1U);
   EXPECT_EQ(cus_per_multiprocessor("gfx1100"), 2U);

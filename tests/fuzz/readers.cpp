@@ -2,6 +2,7 @@
 
 #include "tools/audit/agents.hpp"
 #include "tools/audit/present.hpp"
+#include "tools/gate/gate.hpp"
 #include "tools/gate/present.hpp"
 #include "tools/inspect/present.hpp"
 #include "tools/report/report.hpp"
@@ -13,13 +14,20 @@
 namespace gridfit::tools {
 namespace {
 
-void use_results(const Results& results) {
+template <class Content>
+void use_report(const Content& content) {
   for (const Format format : {Format::table, Format::markdown, Format::csv, Format::html})
-    render(report(results, format), format);
-  report_as_json(results);
-  for (const Measure measure : {Measure::times, Measure::counts})
-    render_text(present(gate(results, results, {measure}), Format::table));
-  const Tuning tuning = tune(results);
+    render(report(content, format), format);
+  json_text([&](JsonWriter& json) { write_report(json, content); });
+}
+
+void use_recording(const Recording& recording) {
+  render_text(present(compare_counts(recording, recording, {}), Format::table));
+  const Results* const results = std::get_if<Results>(&recording);
+  if (results == nullptr) return use_report(std::get<LaunchLog>(recording));
+  use_report(*results);
+  render_text(present(compare_times(*results, *results, {}), Format::table));
+  const Tuning tuning = tune(*results);
   if (!tuning.choices.empty()) to_json(updated({}, tuning));
 }
 
@@ -36,14 +44,14 @@ void use_spec(const std::string& path) {
 
 void read_as(std::string_view kind, const std::string& path) {
   if (kind == "binary") {
-    write_json(inspect({path}, {}).kernels, [](std::string_view) {});
+    json_text([&](JsonWriter& json) { write_json(json, inspect({path}, {}).kernels); });
   } else if (kind == "trace") {
-    to_json(audit(path, {}));
+    json_text([&](JsonWriter& json) { write_json(json, audit(path, {})); });
     render_text(present(audit(path, {device_named("mi300x")}), Format::table, 0));
   } else if (kind == "agents") {
     read_agents(path);
   } else if (kind == "results") {
-    use_results(read_results({path}));
+    use_recording(read_recording({path}));
   } else if (kind == "spec") {
     use_spec(path);
   } else if (kind == "profile") {

@@ -17,9 +17,10 @@ Results priced_at(double ns_per_idle_block, Noise& noise, std::size_t samples = 
     const double idle = 304.0 * cap - 1;
     Row& row = results.rows.emplace_back(
         Row{.name = "k/size:1024/policy:" + std::to_string(cap),
+            .variant = {cap},
             .times = noise.samples(4000 + ns_per_idle_block * idle, samples)});
-    row.numbers.set("grid", idle + 1);
-    row.numbers.set("idle_blocks", idle);
+    row.facts.grid = 304 * cap;
+    row.facts.idle_blocks = 304 * cap - 1;
   }
   return results;
 }

@@ -39,17 +39,17 @@ Rates rates_with(double slowdown) {
   for (int run = 0; run < runs; ++run) {
     const Results base = simulated(noise, 0);
     const Results head = simulated(noise, slowdown);
-    const Ruling ruling = gate(base, head, {});
+    const Verdict verdict = compare_times(base, head, {});
     bool by_means = false;
     for (std::size_t i = 0; i < base.rows.size(); ++i)
       by_means |= total(head.rows[i]) > 1.05 * total(base.rows[i]);
     // compare.py prints a two-sided p-value for each row. This counts only those that are slower.
-    const bool uncorrected = std::ranges::any_of(ruling.rows, [](const Judgement& row) {
+    const bool uncorrected = std::ranges::any_of(verdict.rows, [](const Judgement& row) {
       return 2 * row.shift.value_or(Shift()).p_larger < 0.05;
     });
     const auto count = [](double& rate, bool happened) { rate += happened ? 1.0 / runs : 0; };
-    count(rates.fails, ruling.verdict == Verdict::fail);
-    count(rates.passes, ruling.verdict == Verdict::pass);
+    count(rates.fails, verdict.decision == Decision::fail);
+    count(rates.passes, verdict.decision == Decision::pass);
     count(rates.means_alarm, by_means);
     count(rates.uncorrected_alarm, uncorrected);
   }

@@ -1,4 +1,4 @@
-// Prints the figures in docs/tuning.md.
+// Prints the figures in docs/measurements.md.
 
 #include "tools/tune/race.hpp"
 
@@ -50,11 +50,17 @@ Curve one_gain(Noise& noise) {
   return curve;
 }
 
-/// The share of 1,000 curves on which `is_right` holds of the choice.
-double share(const char* what, Curve (*make)(Noise&), bool (*is_right)(const Curve&, std::size_t)) {
-  Noise noise(1);
+/// The race's constants were chosen on seed 1, without outliers. Leave these seeds out of any such
+/// choice, or the figures will flatter it.
+constexpr std::uint64_t first_seed = 1000;
+constexpr int curves = 2000;
+
+/// The share of curves on which `is_right` holds of the choice.
+double share(const char* what, Curve (*make)(Noise&), bool (*is_right)(const Curve&, std::size_t),
+             double outliers) {
   int right = 0;
-  for (int trial = 0; trial < 1000; ++trial) {
+  for (int trial = 0; trial < curves; ++trial) {
+    Noise noise(first_seed + trial, outliers);
     const Curve curve = make(noise);
     std::size_t launches = 0;
     const Choice choice =
@@ -67,8 +73,8 @@ double share(const char* what, Curve (*make)(Noise&), bool (*is_right)(const Cur
     EXPECT_LE(launches, 300U);
     right += is_right(curve, choice.candidate) ? 1 : 0;
   }
-  fmt::print("{}: {:.1f}%\n", what, right / 10.0);
-  return right / 1000.0;
+  fmt::print("{}, {:.0f}% outliers: {:.1f}%\n", what, 100 * outliers, 100.0 * right / curves);
+  return static_cast<double>(right) / curves;
 }
 
 bool is_near_best(const Curve& curve, std::size_t chosen) {
@@ -76,18 +82,22 @@ bool is_near_best(const Curve& curve, std::size_t chosen) {
 }
 
 TEST(RaceSimulation, LandsWithinOnePercentOfTheBest) {
-  EXPECT_GE(share("saturating", saturating, is_near_best), 0.95);
-  EXPECT_GE(share("bumpy", bumpy, is_near_best), 0.95);
-  EXPECT_GE(share("near-flat", near_flat, is_near_best), 0.95);
+  for (const double outliers : {0.0, 0.05}) {
+    EXPECT_GE(share("saturating", saturating, is_near_best, outliers), 0.95);
+    EXPECT_GE(share("bumpy", bumpy, is_near_best, outliers), 0.95);
+    EXPECT_GE(share("near-flat", near_flat, is_near_best, outliers), 0.9);
+  }
 }
 
 TEST(RaceSimulation, KeepsTheDefaultOnAFlatCurve) {
-  EXPECT_GE(share("flat", flat, [](const Curve&, std::size_t chosen) { return chosen == 0; }),
-            0.95);
+  const auto is_default = [](const Curve&, std::size_t chosen) { return chosen == 0; };
+  for (const double outliers : {0.0, 0.05})
+    EXPECT_GE(share("flat", flat, is_default, outliers), 0.95);
 }
 
 TEST(RaceSimulation, FindsAGainOfThreePercent) {
-  EXPECT_GE(share("3% gain", one_gain, is_near_best), 0.99);
+  for (const double outliers : {0.0, 0.05})
+    EXPECT_GE(share("3% gain", one_gain, is_near_best, outliers), 0.98);
 }
 
 TEST(Race, DropsClearLosersEarlyAndNeverPicksOneThatFails) {

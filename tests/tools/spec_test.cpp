@@ -25,7 +25,7 @@ TEST(Spec, ReadsNumbersAsStringsAndListsAsTyped) {
   EXPECT_EQ(spec.min_size, 512U << 10);
   EXPECT_EQ(spec.max_size, 1U << 20);
   EXPECT_EQ(spec.test_iters, 1000U);
-  EXPECT_THAT(spec.policies, ElementsAre("8", "32", "none"));
+  EXPECT_THAT(spec.policies, ElementsAre(8, 32, protocol::GridPolicy::Kind::none));
   EXPECT_THAT(spec.blocks, ElementsAre(64));
   EXPECT_THAT(spec.live_fractions, ElementsAre(0.25, 0.5));
   EXPECT_THAT(spec.axes.at("rows"), ElementsAre(1, -8));

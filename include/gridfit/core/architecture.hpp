@@ -3,6 +3,7 @@
 #include <gridfit/core/compiler.hpp>
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -43,6 +44,10 @@ constexpr std::string_view architecture_name(std::string_view target_id) {
 
 /// Accepts a name or a target ID, in any letter case. Null if it is not in the table.
 GRIDFIT_API const Architecture* find_architecture(std::string_view name);
+
+/// From the table, or by its number for a target that the table lacks. Empty if `name` is not
+/// spelt as an AMD target is.
+GRIDFIT_API std::optional<Family> guess_family(std::string_view name);
 
 /// As find_architecture, but an unknown name is an Error.
 GRIDFIT_API const Architecture& architecture(std::string_view name);

@@ -4,11 +4,21 @@
 // gridfit.
 
 #include <gridfit/core/compiler.hpp>
+#include <gridfit/core/plan.hpp>
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 namespace gridfit {
+
+/// Reads the GRIDFIT variables now, so that a bad one is an Error here and not at the first launch.
+GRIDFIT_API void check_settings();
+
+/// What the kernel called `policy.name` would get on `device` under this process's environment and
+/// profile. It asks no runtime and leaves no trace in the log.
+GRIDFIT_API Launch preview_launch(std::string_view platform, const Device& device, Work work,
+                                  const Policy& policy = {});
 
 /// Steers later launches by the profile at `path`, in place of the one that GRIDFIT_PROFILE names.
 /// An empty path turns profiles off. A damaged profile is an Error and changes nothing.

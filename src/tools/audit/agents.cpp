@@ -1,6 +1,7 @@
 #include "tools/audit/agents.hpp"
 
-#include "core/names.hpp"
+#include <gridfit/detail/names.hpp>
+
 #include "tools/support/csv_reader.hpp"
 #include "tools/support/text.hpp"
 
@@ -76,7 +77,8 @@ Agent make_agent(std::string_view id, std::string_view name, std::string_view ar
   device.cus = static_cast<std::uint32_t>(
       parse_whole(cus.substr(0, cus.find('(')), "a GPU's CU count", 1, 65536));
   device.arch = detail::lowercase(architecture_name(arch));
-  device.wave_size = device.arch.size() > std::string_view("gfx942").size() ? 32 : 64;
+  const std::optional<Family> family = guess_family(arch);
+  device.wave_size = family == Family::rdna || family == Family::gfx125 ? 32 : 64;
   if (find_architecture(arch) != nullptr) device = device_with(arch, device.cus);
   device.name = name.empty() ? device.arch : std::string(name);
   return {std::string(agent_number(id)), device};

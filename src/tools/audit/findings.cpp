@@ -1,4 +1,5 @@
-#include "core/arithmetic.hpp"
+#include <gridfit/detail/arithmetic.hpp>
+
 #include "tools/audit/audit.hpp"
 #include "tools/occupancy/explain.hpp"
 #include "tools/support/text.hpp"
@@ -51,9 +52,10 @@ Maybe low_occupancy(const AuditedKernel& kernel, const Device& device) {
   const bool binds = fit.blocks_per_unit > 0 && kernel.grid > fit.resident_blocks(device.cus);
   if (!binds || fit.fraction() > 0.5 || !(is_by_lds || is_by_registers)) return {};
   const std::string advice = saving_advice(*device.architecture, kernel.resources);
-  return Finding{is_by_lds ? "limited_by_lds" : "limited_by_registers",
-                 fmt::format("Occupancy is {:.0f}%, limited by {}. Try {}.", 100 * fit.fraction(),
-                             spoken(fit.limiter), advice.empty() ? "another block size" : advice)};
+  return Finding{
+      is_by_lds ? "limited_by_lds" : "limited_by_registers",
+      fmt::format("Occupancy is {:.0f}%, limited by {}. Try {}.", 100 * fit.fraction(),
+                  limiter_in_words(fit.limiter), advice.empty() ? "another block size" : advice)};
 }
 
 Maybe scratch(const AuditedKernel& kernel) {

@@ -1,6 +1,7 @@
 #include "tools/audit/present.hpp"
 
-#include "core/names.hpp"
+#include <gridfit/detail/names.hpp>
+
 #include "tools/occupancy/explain.hpp"
 #include "tools/support/text.hpp"
 
@@ -105,35 +106,39 @@ Document present(const Audit& audit, Format format, std::size_t top) {
   return document;
 }
 
-std::string to_json(const Audit& audit) {
-  Json head{{"dispatches", audit.dispatches},
-            {"time_ns", json_number(std::round(audit.time_ns))},
-            {"device", nullptr},
-            {"notes", audit.notes}};
-  if (audit.device)
-    head["device"] = {
-        {"name", audit.device->name}, {"arch", audit.device->arch}, {"cus", audit.device->cus}};
-  const auto known = [](std::uint64_t number) { return number > 0 ? Json(number) : Json(); };
-  JsonArray kernels;
-  for (const AuditedKernel& kernel : audit.kernels) {
-    const std::optional<double> per_cu = blocks_per_cu(audit, kernel);
-    Json json{{"name", kernel.name},
-              {"calls", kernel.calls},
-              {"timed_calls", kernel.durations.count},
-              {"grid", known(kernel.grid)},
-              {"block", known(kernel.block)},
-              {"time_ns", json_number(std::round(kernel.durations.total_ns))},
-              {"blocks_per_cu", per_cu ? Json(*per_cu) : Json()},
-              {"vgprs", known(kernel.resources.vgprs)},
-              {"lds_bytes", kernel.lds},
-              {"scratch_bytes", kernel.scratch}};
-    add_occupancy(json, kernel.occupancy);
-    json["findings"] = Json::array();
-    for (const Finding& finding : kernel.findings)
-      json["findings"].push_back({{"kind", finding.kind}, {"message", finding.message}});
-    kernels.add(json);
+void write_json(JsonWriter& json, const Audit& audit) {
+  json.field("dispatches", audit.dispatches);
+  json.field("time_ns", std::round(audit.time_ns));
+  if (audit.device) {
+    json.object("device", [&] {
+      json.field("name", audit.device->name);
+      json.field("arch", audit.device->arch);
+      json.field("cus", audit.device->cus);
+    });
+  } else {
+    json.field("device", nullptr);
   }
-  return open_with_key(head, "kernels") + kernels.take() + "\n}\n";
+  json.field("notes", audit.notes);
+  const auto known = [](std::uint64_t number) {
+    return number > 0 ? std::optional(number) : std::nullopt;
+  };
+  json.objects("kernels", audit.kernels, [&](const AuditedKernel& kernel) {
+    json.field("name", kernel.name);
+    json.field("calls", kernel.calls);
+    json.field("timed_calls", kernel.durations.count);
+    json.field("grid", known(kernel.grid));
+    json.field("block", known(kernel.block));
+    json.field("time_ns", std::round(kernel.durations.total_ns));
+    json.field("blocks_per_cu", blocks_per_cu(audit, kernel));
+    json.field("vgprs", known(kernel.resources.vgprs));
+    json.field("lds_bytes", kernel.lds);
+    json.field("scratch_bytes", kernel.scratch);
+    write_occupancy(json, kernel.occupancy);
+    json.objects("findings", kernel.findings, [&](const Finding& finding) {
+      json.field("kind", finding.kind);
+      json.field("message", finding.message);
+    });
+  });
 }
 
 }  // namespace gridfit::tools

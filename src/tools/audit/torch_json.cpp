@@ -1,4 +1,5 @@
-#include "core/names.hpp"
+#include <gridfit/detail/names.hpp>
+
 #include "tools/audit/agents.hpp"
 #include "tools/audit/readers.hpp"
 #include "tools/support/text.hpp"
@@ -27,13 +28,13 @@ std::array<std::uint32_t, 3> triple(const Record& record, const std::string& key
 Agent agent_of(const Record& device) {
   const std::string stem = fmt::format("gfx{}{}", device.whole("computeMajor").value_or(0),
                                        device.whole("computeMinor").value_or(0));
+  const std::string usual = stem + (stem == "gfx90" ? "a" : stem == "gfx94" ? "2" : "0");
   // This is HIP's multiProcessorCount, which counts WGPs on RDNA.
-  const bool has_wgps = stem >= "gfx100" && stem < "gfx125";
+  const bool has_wgps = guess_family(usual) == Family::rdna;
   const std::uint64_t cus = device.whole("numSms").value_or(0) * (has_wgps ? 2 : 1);
   const auto like = std::ranges::find_if(products(), [&](const Product& product) {
     return product.arch.starts_with(stem) && product.cus == cus;
   });
-  const std::string usual = stem + (stem == "gfx90" ? "a" : stem == "gfx94" ? "2" : "0");
   // No id: a kernel's "device" is no index into this list.
   return make_agent("", device.text("name"), like != products().end() ? like->arch : usual,
                     std::to_string(cus));

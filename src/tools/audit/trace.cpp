@@ -1,8 +1,8 @@
 #include "tools/audit/trace.hpp"
 
 #include <gridfit/core/policy.hpp>
+#include <gridfit/detail/arithmetic.hpp>
 
-#include "core/arithmetic.hpp"
 #include "tools/support/text.hpp"
 
 #include <boost/container_hash/hash.hpp>

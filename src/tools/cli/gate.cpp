@@ -1,106 +1,120 @@
+#include "tools/cli/command.hpp"
 #include "tools/cli/output.hpp"
+#include "tools/cli/results_file.hpp"
 #include "tools/cli/workload.hpp"
 #include "tools/gate/present.hpp"
 #include "tools/gate/run.hpp"
+#include "tools/runner/errors.hpp"
 #include "tools/support/output.hpp"
-#include "tools/support/text.hpp"
 
 #include <filesystem>
 
 namespace gridfit::tools::cli {
 namespace {
 
-Options run_options() {
-  return Options{
-             {"--spec", "FILE", "With --run: what to run, as for sweep"},
-             {"--save", "FOLDER", "With --run: write base.json, head.json and report.html here"}} +
-         spec_options();
-}
+struct GateCommand : Command {
+  void declare(const Flags& flags) override {
+    flags.describe("gate", "Compare a base with a head, and pass, fail or say that it cannot tell",
+                   {"gridfit gate base.json head.json --threshold 5%",
+                    "gridfit gate --run base/gridfit-bench head/gridfit-bench",
+                    "gridfit gate --resources old/libkernels.so new/libkernels.so"});
+    flags.add({"BASE", "PATH", "Results, a folder of shards or a launch log"}, base);
+    flags.add({"HEAD", "PATH", "The same, after the change"}, head);
+    flags.add({"--threshold", "PERCENT", "How much slower a row may get (3%; 0% for --counts)"},
+              threshold, parse_threshold);
+    flags.add({"--thresholds", "FILE", "JSON of names or patterns, each with its own threshold"},
+              thresholds_path);
+    flags.add_switch("--allow-removed", "Rows may be missing from the head", options.allow_removed);
+    flags.add_switch("--counts", "Compare grids and idle blocks, which needs no GPU", counts);
+    flags.add_switch("--resources", "Compare occupancy and scratch in two binaries", resources);
+    flags.add_switch("--run", "BASE and HEAD are benchmark programs: run them in turn", runs);
+    for (const char* flag : {"--counts", "--run", "--threshold", "--thresholds"})
+      flags.allow_one_of({"--resources", flag});
+    destination.declare(flags);
+    const Flags for_running = flags.noted_in(only_for_running);
+    for_running.add({"--spec", "FILE", "With --run: what to run, as for sweep"}, spec_path);
+    for_running.add(
+        {"--save", "FOLDER", "With --run: write base.json, head.json and report.html here"},
+        save_folder);
+    spec.declare(for_running);
+  }
 
-GateOptions options_of(const Arguments& arguments) {
-  for (const char* flag : {"--counts", "--run", "--threshold", "--thresholds"})
-    arguments.allow_one_of({"--resources", flag});
+  Verdict compare_files() const {
+    if (!only_for_running.empty())
+      fail("{} needs --run, and two benchmark programs", only_for_running.front());
+    const auto compare = [&](const auto& comparison, const auto& read) {
+      const auto before = read({base});
+      return comparison(before, read({*head}), options);
+    };
+    if (resources)
+      return compare(compare_resources,
+                     [](const std::vector<std::string>& paths) { return inspect(paths, {}); });
+    return counts ? compare(compare_counts, read_recording) : compare(compare_times, read_results);
+  }
+
+  Verdict compare_programs() const {
+    const SpecSource source = spec.over_file(spec_path);
+    const std::filesystem::path folder = save_folder;
+    std::array<std::optional<ResultsFile>, 2> files;
+    if (!folder.empty()) {
+      std::filesystem::create_directories(folder);
+      check_writable(folder / "base.json");
+      files[0].emplace(folder / "base.json");
+      files[1].emplace(folder / "head.json");
+    }
+    BenchProgram base_program(base, spec.timeout);
+    BenchProgram head_program(*head, spec.timeout);
+    const RunDevice device = base_program.context().device;
+    try {
+      PairedSweep sweep =
+          run_both(base_program, head_program,
+                   {source.resolve(device.arch, device.cus),
+                    options,
+                    counts,
+                    progress_printer("--filter, a smaller --max-size, or fewer --blocks-per-cu"),
+                    {keeper_for(files[0]), keeper_for(files[1])}});
+      if (!folder.empty()) {
+        for (const int side : {0, 1}) files[side]->save(sweep.sides[side]);
+        write_file(folder / "report.html", render_html(present(sweep.verdict, Format::html)));
+      }
+      return std::move(sweep.verdict);
+    } catch (const Interrupted&) {
+      if (folder.empty()) throw;
+      throw RunFailure(fmt::format("interrupted: any samples so far are in {} and {}",
+                                   files[0]->partial_path(), files[1]->partial_path()));
+    }
+  }
+
+  Exit run() override {
+    if (!head) fail("give two things to compare: gridfit gate BASE HEAD");
+    if (threshold || counts) options.thresholds = Thresholds(threshold.value_or(0));
+    if (thresholds_path) options.thresholds.read_file(*thresholds_path);
+    destination.check({base, *head});
+    const Verdict verdict = runs ? compare_programs() : compare_files();
+    destination.deliver([&](Format format) { return present(verdict, format); },
+                        [&](JsonWriter& json) { write_json(json, verdict); });
+    return verdict.decision == Decision::pass   ? Exit::success
+           : verdict.decision == Decision::fail ? Exit::failure
+                                                : Exit::inconclusive;
+  }
+
+  std::string base;
+  std::optional<std::string> head;
+  std::optional<double> threshold;
+  std::optional<std::string> thresholds_path;
   GateOptions options;
-  options.measure = arguments.has("--counts")      ? Measure::counts
-                    : arguments.has("--resources") ? Measure::resources
-                                                   : Measure::times;
-  options.thresholds = Thresholds(parse_threshold(
-      arguments.text("--threshold", arguments.has("--counts") ? "0%" : "3%"), "--threshold"));
-  if (arguments.has("--thresholds")) options.thresholds.read_file(arguments.text("--thresholds"));
-  options.allow_removed = arguments.has("--allow-removed");
-  return options;
-}
-
-Sides run_programs(const Arguments& arguments, const GateOptions& options) {
-  const SpecSource source = read_spec(arguments, arguments.text("--spec"));
-  const std::filesystem::path folder = arguments.text("--save");
-  if (!folder.empty()) {
-    std::filesystem::create_directories(folder);
-    check_writable(folder / "base.json");
-  }
-  BenchProgram base(arguments.text("BASE"), timeout_of(arguments));
-  BenchProgram head(arguments.text("HEAD"), timeout_of(arguments));
-  Sides sides = run_both(
-      base, head,
-      source.resolve(base.description().devices.front().arch,
-                     base.description().devices.front().cus),
-      options, progress_printer("--filter, a smaller --max-size, or fewer --blocks-per-cu"));
-  if (!folder.empty()) {
-    write_file(folder / "report.html",
-               render_html(present(gate(sides.base, sides.head, options), Format::html)));
-    write_file(folder / "base.json", to_json(sides.base));
-    write_file(folder / "head.json", to_json(sides.head));
-  }
-  return sides;
-}
-
-Results read_side(const std::string& path, Measure measure) {
-  if (measure == Measure::resources) return resources_of(path);
-  return read_results({path});
-}
-
-Sides read_files(const Arguments& arguments, Measure measure) {
-  for (const Option& option : run_options()) {
-    if (arguments.has(option.name()))
-      fail("{} needs --run, and two benchmark programs", option.name());
-  }
-  return {read_side(arguments.text("BASE"), measure), read_side(arguments.text("HEAD"), measure)};
-}
-
-Exit run_gate(const Arguments& arguments) {
-  if (!arguments.has("HEAD")) fail("give two things to compare: gridfit gate BASE HEAD");
-  const GateOptions options = options_of(arguments);
-  const Destination destination(arguments, {arguments.text("BASE"), arguments.text("HEAD")});
-  const Sides sides = arguments.has("--run") ? run_programs(arguments, options)
-                                             : read_files(arguments, options.measure);
-  const Ruling ruling = gate(sides.base, sides.head, options);
-  destination.deliver(destination.wants_json()
-                          ? to_json(ruling)
-                          : render(present(ruling, destination.format()), destination.format()));
-  return ruling.verdict == Verdict::pass   ? Exit::success
-         : ruling.verdict == Verdict::fail ? Exit::failure
-                                           : Exit::inconclusive;
-}
+  bool counts = false;
+  bool resources = false;
+  bool runs = false;
+  Destination destination;
+  std::string spec_path;
+  std::string save_folder;
+  SpecFlags spec;
+  GivenFlags only_for_running;
+};
 
 }  // namespace
 
-Command gate_command() {
-  return {
-      "gate",
-      "Compare a base with a head, and pass, fail or say that it cannot tell",
-      {"gridfit gate base.json head.json --threshold 5%",
-       "gridfit gate --run base/gridfit-bench head/gridfit-bench",
-       "gridfit gate --resources old/libkernels.so new/libkernels.so"},
-      Options{{"BASE", "PATH", "Results, a folder of shards or a launch log"},
-              {"HEAD", "PATH", "The same, after the change"},
-              {"--threshold", "PERCENT", "How much slower a row may get (3%; 0% for --counts)"},
-              {"--thresholds", "FILE", "JSON of names or patterns, each with its own threshold"},
-              {"--allow-removed", "", "Rows may be missing from the head"},
-              {"--counts", "", "Compare grids and idle blocks, which needs no GPU"},
-              {"--resources", "", "Compare occupancy and scratch in two binaries"},
-              {"--run", "", "BASE and HEAD are benchmark programs: run them in turn"}} +
-          format_options() + run_options(),
-      run_gate};
-}
+std::unique_ptr<Command> gate_command() { return std::make_unique<GateCommand>(); }
 
 }  // namespace gridfit::tools::cli

@@ -1,49 +1,43 @@
 #include <gridfit/core/policy.hpp>
 
+#include "tools/cli/command.hpp"
 #include "tools/cli/output.hpp"
 #include "tools/inspect/present.hpp"
-#include "tools/support/text.hpp"
-
-#include <utility>
 
 namespace gridfit::tools::cli {
 namespace {
 
-Exit run_inspect(const Arguments& arguments) {
-  const std::vector<std::string> paths = arguments.all("FILE");
-  if (paths.empty()) fail("give an executable, library, object, archive or code object");
-  const Destination destination(arguments, paths);
-  const auto block =
-      static_cast<std::uint32_t>(arguments.whole("--block", 1, largest_block).value_or(0));
-  const auto [kernels, host_only_files] =
-      inspect(paths, {arguments.text("--arch"), arguments.text("--kernel"), block});
-  for (const std::string& path : host_only_files) warn(path + " holds only host code");
-  if (!destination.wants_json()) {
-    destination.deliver(present(kernels));
+struct InspectCommand : Command {
+  void declare(const Flags& flags) override {
+    flags.describe("inspect",
+                   "List the kernels of a binary, with registers and occupancy, worst first",
+                   {"gridfit inspect libkernels.so --arch gfx90a --kernel reduce"});
+    flags.add({"FILE", "PATH...", "Executables, libraries, objects, archives or code objects"},
+              paths);
+    flags.add({"--arch", "TARGET", "Only the code for this target"}, options.arch);
+    flags.add({"--kernel", "REGEX", "Only the kernels whose names match"}, options.kernel);
+    flags.add({"--block", "THREADS", "The block to assume (256), within each kernel's own bounds"},
+              options.block, whole<std::uint32_t>(1, largest_block));
+    destination.declare(flags);
+  }
+
+  Exit run() override {
+    if (paths.empty()) fail("give an executable, library, object, archive or code object");
+    destination.check(paths);
+    const Inspection found = inspect(paths, options);
+    for (const std::string& path : found.host_only_files) warn(path + " holds only host code");
+    destination.deliver([&](Format) { return present(found.kernels); },
+                        [&](JsonWriter& json) { write_json(json, found.kernels); });
     return Exit::success;
   }
-  std::string text;
-  write_json(kernels, [&](std::string_view piece) {
-    text += piece;
-    if (text.size() > 1 << 16 && !arguments.has("--out")) print(std::exchange(text, {}));
-  });
-  destination.deliver(text);
-  return Exit::success;
-}
+
+  std::vector<std::string> paths;
+  InspectOptions options;
+  Destination destination;
+};
 
 }  // namespace
 
-Command inspect_command() {
-  return {"inspect",
-          "List the kernels of a binary, with registers and occupancy, worst first",
-          {"gridfit inspect libkernels.so --arch gfx90a --kernel reduce"},
-          Options{{"FILE", "PATH...", "Executables, libraries, objects, archives or code objects"},
-                  {"--arch", "TARGET", "Only the code for this target"},
-                  {"--kernel", "REGEX", "Only the kernels whose names match"},
-                  {"--block", "THREADS",
-                   "The block to assume (256), within each kernel's own bounds"}} +
-              format_options(),
-          run_inspect};
-}
+std::unique_ptr<Command> inspect_command() { return std::make_unique<InspectCommand>(); }
 
 }  // namespace gridfit::tools::cli

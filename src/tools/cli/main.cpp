@@ -13,10 +13,10 @@ Exit run(std::vector<std::string> words) {
     return status;
   };
   try {
-    return dispatch(
-        {sweep_command(), report_command(), tune_command(), gate_command(), plan_command(),
-         devices_command(), occupancy_command(), inspect_command(), audit_command()},
-        std::move(words));
+    return dispatch({sweep_command().get(), report_command().get(), tune_command().get(),
+                     gate_command().get(), plan_command().get(), devices_command().get(),
+                     occupancy_command().get(), inspect_command().get(), audit_command().get()},
+                    std::move(words));
   } catch (const RunFailure& error) {
     return stop(error, Exit::failure);
   } catch (const Inconclusive& error) {

@@ -1,6 +1,7 @@
 #include "tools/cli/output.hpp"
 
-#include "core/names.hpp"
+#include <gridfit/detail/names.hpp>
+
 #include "tools/support/output.hpp"
 #include "tools/support/text.hpp"
 
@@ -68,10 +69,10 @@ void warn(std::string_view message) {
   std::fputs(("gridfit: " + printable(message) + '\n').c_str(), stderr);
 }
 
-Options format_options() {
-  return {
-      {"--format", "FORMAT", "table, markdown, csv or html (by the ending of --out, else table)"},
-      {"--out", "FILE", "Write to this file instead of printing"}};
+void print_json(const JsonContent& content) { stream_json(content, print); }
+
+void add_json_switch(const Flags& flags, bool& as_json) {
+  flags.add_switch("--json", "Print JSON", as_json);
 }
 
 void check_output(const std::string& path, const std::vector<std::string>& inputs) {
@@ -83,22 +84,30 @@ void check_output(const std::string& path, const std::vector<std::string>& input
   check_writable(path);
 }
 
-Destination::Destination(const Arguments& arguments, const std::vector<std::string>& inputs)
-    : path_(arguments.text("--out")), json_(arguments.has("--json")) {
-  arguments.allow_one_of({"--json", "--format"});
-  const std::string ending = detail::lowercase(std::filesystem::path(path_).extension().string());
-  if (arguments.has("--format")) {
-    format_ = parse_format(arguments.text("--format"));
-  } else if (ending == ".md" || ending == ".csv" || ending == ".html") {
-    format_ = parse_format(ending.substr(1));
-  } else {
-    json_ |= ending == ".json";
-  }
-  if (arguments.has("--out")) check_output(path_, inputs);
+void Destination::declare(const Flags& flags) {
+  add_json_switch(flags, as_json_);
+  flags.add(
+      {"--format", "FORMAT", "table, markdown, csv or html (by the ending of --out, else table)"},
+      format_, [](std::string_view name, std::string_view) { return parse_format(name); });
+  flags.add({"--out", "FILE", "Write to this file instead of printing"}, path_);
+  flags.allow_one_of({"--json", "--format"});
 }
 
-void Destination::deliver(std::string_view text) const {
-  path_.empty() ? print(text) : write_file(path_, text);
+void Destination::check(const std::vector<std::string>& inputs) const {
+  if (path_) check_output(*path_, inputs);
+}
+
+void Destination::deliver(const std::function<Document(Format)>& document,
+                          const JsonContent& json) const {
+  const std::string ending =
+      detail::lowercase(std::filesystem::path(path_.value_or("")).extension().string());
+  if (as_json_ || (!format_ && ending == ".json"))
+    return path_ ? write_file(*path_, json_text(json)) : print_json(json);
+  const bool names_a_format = ending == ".md" || ending == ".csv" || ending == ".html";
+  const Format format =
+      format_.value_or(names_a_format ? parse_format(ending.substr(1)) : Format::table);
+  const std::string text = render(document(format), format);
+  path_ ? write_file(*path_, text) : print(text);
 }
 
 Progress progress_printer(std::string how_to_shorten) {

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "tools/cli/command.hpp"
+#include "tools/cli/flags.hpp"
 #include "tools/document/document.hpp"
 #include "tools/runner/target.hpp"
+#include "tools/support/json_writer.hpp"
 
 namespace gridfit::tools::cli {
 
@@ -12,25 +13,24 @@ void print(std::string_view text);
 /// One line, to stderr.
 void warn(std::string_view message);
 
-/// --format and --out, for a command whose answer is a document.
-Options format_options();
+void print_json(const JsonContent& content);
+void add_json_switch(const Flags& flags, bool& as_json);
 
-/// Where and how that answer goes. A bad format or path is refused on construction.
+/// Where and how an answer that is a document goes: --json, --format and --out.
 class Destination {
  public:
-  /// `inputs` are never overwritten.
-  Destination(const Arguments& arguments, const std::vector<std::string>& inputs);
+  void declare(const Flags& flags);
 
-  bool wants_json() const { return json_; }
-  Format format() const { return format_; }
+  /// Call before any long work. `inputs` are never overwritten.
+  void check(const std::vector<std::string>& inputs) const;
 
-  void deliver(std::string_view text) const;
-  void deliver(const Document& document) const { deliver(render(document, format_)); }
+  /// Calls whichever of the two was asked for.
+  void deliver(const std::function<Document(Format)>& document, const JsonContent& json) const;
 
  private:
-  std::string path_;
-  bool json_;
-  Format format_ = Format::table;
+  std::optional<std::string> path_;
+  std::optional<Format> format_;
+  bool as_json_ = false;
 };
 
 /// Fails now if `path` cannot be written or is one of `inputs`.

@@ -1,33 +1,42 @@
 #include "tools/report/report.hpp"
 
+#include "tools/cli/command.hpp"
 #include "tools/cli/output.hpp"
-#include "tools/support/text.hpp"
+#include "tools/results/read.hpp"
 
 namespace gridfit::tools::cli {
 namespace {
 
-Exit run_report(const Arguments& arguments) {
-  const std::vector<std::string> paths = arguments.all("RESULTS");
-  if (paths.empty()) fail("give a results file, or a folder of shards");
-  const Destination destination(arguments, paths);
-  const Results results = read_results(paths);
-  if (results.rows.empty() && results.problems.empty()) fail("{}: it holds no rows", paths.front());
-  for (const std::string& problem : results.problems) warn(problem);
-  destination.deliver(destination.wants_json()
-                          ? report_as_json(results)
-                          : render(report(results, destination.format()), destination.format()));
-  return Exit::success;
-}
+struct ReportCommand : Command {
+  void declare(const Flags& flags) override {
+    flags.describe("report", "Show results as a table, Markdown, CSV or a page with charts",
+                   {"gridfit report results.json --format html --out report.html"});
+    flags.add({"RESULTS", "PATH...", "Results files, launch logs, or folders of either"}, paths);
+    destination.declare(flags);
+  }
+
+  Exit run() override {
+    if (paths.empty()) fail("give a results file, or a folder of shards");
+    destination.check(paths);
+    const Recording recording = read_recording(paths);
+    const Results* const results = std::get_if<Results>(&recording);
+    if (results != nullptr && results->rows.empty() && results->problems.empty())
+      fail("{}: it holds no rows", paths.front());
+    const auto deliver = [&](const auto& content) {
+      for (const std::string& problem : content.problems) warn(problem);
+      destination.deliver([&](Format format) { return report(content, format); },
+                          [&](JsonWriter& json) { write_report(json, content); });
+    };
+    std::visit(deliver, recording);
+    return Exit::success;
+  }
+
+  std::vector<std::string> paths;
+  Destination destination;
+};
 
 }  // namespace
 
-Command report_command() {
-  return {"report",
-          "Show results as a table, Markdown, CSV or a page with charts",
-          {"gridfit report results.json --format html --out report.html"},
-          Options{{"RESULTS", "PATH...", "Results files, launch logs, or folders of either"}} +
-              format_options(),
-          run_report};
-}
+std::unique_ptr<Command> report_command() { return std::make_unique<ReportCommand>(); }
 
 }  // namespace gridfit::tools::cli

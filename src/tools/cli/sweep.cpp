@@ -1,98 +1,121 @@
 #include "tools/sweep/sweep.hpp"
 
+#include "tools/cli/command.hpp"
 #include "tools/cli/output.hpp"
+#include "tools/cli/results_file.hpp"
 #include "tools/cli/workload.hpp"
 #include "tools/report/report.hpp"
+#include "tools/results/google_benchmark.hpp"
 #include "tools/runner/errors.hpp"
-#include "tools/support/json.hpp"
-#include "tools/support/output.hpp"
-#include "tools/support/text.hpp"
 
 #include <algorithm>
 
 namespace gridfit::tools::cli {
 namespace {
 
-void list_cases(const Workload& workload, Shard shard, bool as_json) {
-  JsonArray cases;
-  std::string text;
-  std::size_t count = 0;
-  for (std::size_t i = shard.index; i < workload.experiments.size(); i += shard.count) {
-    const protocol::Case& subject = workload.experiments[i].subject;
-    for (const protocol::Variant& variant : workload.experiments[i].variants) {
-      const std::string name = protocol::name_of(subject, variant);
-      ++count;
-      if (!as_json) {
-        text += printable(name) + '\n';
-        continue;
-      }
-      cases.add({{"name", name},
-                 {"benchmark", subject.benchmark},
-                 {"case", protocol::name_of(subject)},
-                 {"data_type", subject.data_type},
-                 {"operation", subject.operation},
-                 {"size", subject.size},
-                 {"n", subject.n},
-                 {"capacity", subject.capacity},
-                 {"policy", variant.policy},
-                 {"timing", variant.timing}});
-    }
-  }
-  print(as_json ? open_with_key({{"count", count}}, "cases") + cases.take() + "\n}\n" : text);
+struct PlannedRow {
+  const protocol::Case& subject;
+  const protocol::Variant& variant;
+};
+
+void write_planned_rows(JsonWriter& json, const std::vector<PlannedRow>& rows) {
+  json.field("count", rows.size());
+  json.objects("cases", rows, [&](const PlannedRow& row) {
+    const auto& [subject, variant] = row;
+    json.field("name", name_of(subject, variant));
+    json.field("benchmark", subject.benchmark);
+    json.field("case", name_of(subject));
+    json.field("data_type", subject.data_type);
+    json.field("operation", subject.operation);
+    json.field("size", subject.size);
+    json.field("n", subject.n);
+    json.field("capacity", subject.capacity);
+    json.field("policy", variant.policy.name());
+    json.field("timing", to_string(variant.timing));
+  });
 }
 
-Exit run_sweep(const Arguments& arguments) {
-  const Shard shard = parse_shard(arguments.text("--shard", "0/1"));
-  const std::string out = arguments.text("--out");
-  if (arguments.has("--out")) check_output(out, arguments.all("SPEC"));
-  const Workload workload = open_workload(arguments, arguments.text("SPEC"), Purpose::sweeping);
-  if (arguments.has("--dry-run")) {
-    list_cases(workload, shard, arguments.has("--json"));
+struct SweepCommand : Command {
+  void declare(const Flags& flags) override {
+    flags.describe("sweep", "Time benchmarks or an application under several caps",
+                   {"gridfit sweep --blocks-per-cu 8,32 --max-size 1M --out results.json",
+                    "gridfit sweep --blocks-per-cu 8,32 -- ./app input.txt"});
+    add_json_switch(flags, as_json);
+    flags.add({"SPEC", "FILE",
+               "JSON whose keys are the flags below, with _ for -. A flag overrides its key"},
+              spec_path);
+    workload.declare(flags);
+    flags.add({"--out", "FILE", "Also write the results, as Google Benchmark JSON"}, out);
+    flags.add_switch("--dry-run", "List the rows, and run nothing", is_dry_run);
+    flags.add({"--shard", "I/N", "Run only part I of N, counted from 0"}, shard, parse_shard);
+  }
+
+  std::vector<std::string>* program() override { return &workload.program(); }
+
+  void list_rows(const Workload& opened) const {
+    std::vector<PlannedRow> rows;
+    const Shard part = shard.value_or(Shard());
+    for (std::size_t i = part.index; i < opened.experiments.size(); i += part.count) {
+      for (const protocol::Variant& variant : opened.experiments[i].variants)
+        rows.push_back({opened.experiments[i].subject, variant});
+    }
+    if (as_json) return print_json([&](JsonWriter& json) { write_planned_rows(json, rows); });
+    std::string text;
+    for (const PlannedRow& row : rows) text += printable(name_of(row.subject, row.variant)) + '\n';
+    print(text);
+  }
+
+  void show(const Results& results) const {
+    as_json ? print_json([&](JsonWriter& json) { write_json(json, results); })
+            : print(render_text(report(results, Format::table)));
+  }
+
+  void measure(const Workload& opened) {
+    std::optional<ResultsFile> file;
+    if (out) file.emplace(*out);
+    const Progress progress = progress_printer(
+        workload.program().empty() ? "--max-size 1M, --test-iters 10, --warmup-iters 1, or fewer "
+                                     "--benchmarks or --blocks-per-cu"
+                                   : "fewer --repetitions or --blocks-per-cu");
+    Results results{sweep(*opened.target, opened.experiments, opened.spec, shard.value_or(Shard()),
+                          progress, keeper_for(file))};
+    if (results.context.is_partial) {
+      if (results.rows.empty()) throw RunFailure("interrupted before any row had finished");
+      results.problems.push_back("the sweep was interrupted, so these results are partial" +
+                                 (file ? ": they are in " + file->partial_path() : ""));
+    }
+    try {
+      if (file) file->save(results);
+    } catch (const Error&) {
+      show(results);  // So that what was measured is not lost with the file.
+      throw;
+    }
+    show(results);
+    if (results.context.is_partial) throw RunFailure(results.problems.front());
+    const auto failed = std::ranges::find(results.rows, Status::failed, &Row::status);
+    if (failed != results.rows.end())
+      throw RunFailure(fmt::format("{} failed: {}", failed->name, failed->message));
+  }
+
+  Exit run() override {
+    if (shard && !workload.program().empty())
+      fail("--shard splits cases, and an application is one case");
+    if (out) check_output(*out, {spec_path});
+    const Workload opened = workload.open(spec_path, Purpose::sweeping);
+    is_dry_run ? list_rows(opened) : measure(opened);
     return Exit::success;
   }
 
-  const Progress progress =
-      progress_printer(arguments.program.empty() ? "--max-size 1M, --test-iters 10, --warmup-iters "
-                                                   "1, or fewer --benchmarks or --blocks-per-cu"
-                                                 : "fewer --repetitions or --blocks-per-cu");
-  const Results results =
-      sweep(*workload.target, workload.experiments, workload.spec, shard, progress);
-  const bool is_partial = !results.problems.empty();
-  if (is_partial && results.rows.empty())
-    throw RunFailure("interrupted before any row had finished");
-  const auto show = [&] {
-    print(arguments.has("--json") ? to_json(results) : render_text(report(results, Format::table)));
-  };
-  try {
-    if (!out.empty()) write_file(out, to_json(results));
-  } catch (const Error&) {
-    show();  // So that what was measured is not lost with the file.
-    throw;
-  }
-  show();
-
-  const auto failed = std::ranges::find(results.rows, Status::failed, &Row::status);
-  if (failed != results.rows.end())
-    throw RunFailure(fmt::format("{} failed: {}", failed->name, failed->message));
-  if (is_partial) throw RunFailure(results.problems.front());
-  return Exit::success;
-}
+  bool as_json = false;
+  std::string spec_path;
+  WorkloadFlags workload;
+  std::optional<std::string> out;
+  bool is_dry_run = false;
+  std::optional<Shard> shard;
+};
 
 }  // namespace
 
-Command sweep_command() {
-  return {"sweep",
-          "Time benchmarks or an application under several caps",
-          {"gridfit sweep --blocks-per-cu 8,32 --max-size 1M --out results.json",
-           "gridfit sweep --blocks-per-cu 8,32 -- ./app input.txt"},
-          Options{{"SPEC", "FILE",
-                   "JSON whose keys are the flags below, with _ for -. A flag overrides its key"}} +
-              spec_options() + target_options() +
-              Options{{"--out", "FILE", "Also write the results, as Google Benchmark JSON"},
-                      {"--dry-run", "", "List the rows, and run nothing"},
-                      {"--shard", "I/N", "Run only part I of N, counted from 0"}},
-          run_sweep,
-          true};
-}
+std::unique_ptr<Command> sweep_command() { return std::make_unique<SweepCommand>(); }
 
 }  // namespace gridfit::tools::cli

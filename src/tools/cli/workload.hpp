@@ -2,25 +2,25 @@
 
 // What sweep, tune and gate --run measure, as the command line gives it.
 
-#include "tools/cli/command.hpp"
-#include "tools/runner/process.hpp"
+#include "tools/cli/device_flags.hpp"
+#include "tools/runner/application.hpp"
 #include "tools/runner/spec.hpp"
-#include "tools/runner/target.hpp"
 
 #include <memory>
 
 namespace gridfit::tools::cli {
 
-/// A flag for each spec key, and --timeout.
-Options spec_options();
+/// A flag for each spec key, --axis and --timeout.
+struct SpecFlags {
+  void declare(const Flags& flags);
 
-/// --bench, and the flags for an application after "--".
-Options target_options();
+  /// `path` may be empty. Also checks the GRIDFIT variables that a child will inherit.
+  SpecSource over_file(const std::string& path) const;
 
-/// `path` may be empty. Also checks the GRIDFIT variables that a child will inherit.
-SpecSource read_spec(const Arguments& arguments, const std::string& path);
-
-std::optional<Seconds> timeout_of(const Arguments& arguments);
+  SpecSource source;
+  std::optional<Seconds> timeout;
+  GivenFlags only_for_benchmarks;
+};
 
 struct Workload {
   std::unique_ptr<Target> target;
@@ -30,6 +30,25 @@ struct Workload {
 
 enum class Purpose : std::uint8_t { sweeping, tuning };
 
-Workload open_workload(const Arguments& arguments, const std::string& spec_path, Purpose purpose);
+/// A spec, and the benchmark program or application to run it on.
+class WorkloadFlags {
+ public:
+  void declare(const Flags& flags);
+
+  /// The application and its arguments. Empty for benchmarks.
+  std::vector<std::string>& program() { return application_.command; }
+
+  Workload open(const std::string& spec_path, Purpose purpose) const;
+
+ private:
+  Workload open_application(const SpecSource& source, Purpose purpose) const;
+  Workload open_benchmarks(const SpecSource& source, Purpose purpose) const;
+
+  SpecFlags spec_;
+  std::optional<std::string> bench_;
+  Application::Options application_;
+  GivenFlags only_for_applications_;
+  DeviceFlags device_;
+};
 
 }  // namespace gridfit::tools::cli

@@ -1,6 +1,6 @@
 // Draws the sweep's charts from #chart-data. Users' text reaches the page only as textContent.
 /**
- * @typedef {{policy: string, median: number, low: number, high: number, cost: number, idleShare?: number}} Point
+ * @typedef {{policy: string, median: number, low: number, high: number, cost: number, hasBestGrids?: boolean, idleShare?: number}} Point
  * @typedef {{label: string, points: Point[]}} Size
  * @typedef {{title: string, isTime: boolean, sizes: Size[]}} Experiment
  */
@@ -16,8 +16,8 @@
     return;
   }
 
-  /** @type {Experiment[]} */
-  const experiments = JSON.parse(element('chart-data').textContent);
+  /** @type {{experiments: Experiment[]}} */
+  const { experiments } = JSON.parse(element('chart-data').textContent);
   const mostPanels = 48;
   const picker = document.createElement('select');
   const view = document.createElement('div');
@@ -108,7 +108,7 @@
     return size.points.map((point) => ({
       ...point,
       size: size.label,
-      slowdown: point.cost / best - 1,
+      slowdown: point.hasBestGrids ? 0 : point.cost / best - 1,
     }));
   }
 
@@ -128,12 +128,10 @@
       add(row, 'th', size.label, 'text');
       for (const policy of policies) {
         const point = points.find((each) => each.policy === policy);
-        const cell = add(
-          row,
-          'td',
-          point ? (point.slowdown === 0 ? 'best' : percent(point.slowdown)) : '',
-        );
+        const cell = add(row, 'td');
         if (!point) continue;
+        const best = point.hasBestGrids ? 'same grid' : 'best';
+        cell.textContent = point.slowdown === 0 ? best : percent(point.slowdown);
         const strength = Math.round(190 * (1 - 1 / (1 + point.slowdown)));
         cell.style.backgroundColor = colour('--slower') + strength.toString(16).padStart(2, '0');
       }

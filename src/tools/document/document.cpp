@@ -1,6 +1,7 @@
 #include "tools/document/document.hpp"
 
-#include "core/names.hpp"
+#include <gridfit/detail/names.hpp>
+
 #include "tools/support/text.hpp"
 
 #include <algorithm>

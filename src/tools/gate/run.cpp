@@ -11,7 +11,7 @@ namespace gridfit::tools {
 namespace {
 
 constexpr std::uint64_t usual_repetitions = 20;
-constexpr int looks = 3;
+constexpr std::uint32_t looks = 3;
 
 /// Every name that either program knows.
 protocol::Description combined(protocol::Description all, const protocol::Description& other) {
@@ -36,18 +36,22 @@ protocol::Description combined(protocol::Description all, const protocol::Descri
 
 using Wanted = std::function<bool(const Row&)>;
 
-class Match {
+class PairedSampler {
  public:
-  Match(BenchProgram& base, BenchProgram& head, const protocol::Spec& spec)
-      : programs_{&base, &head}, spec_(spec) {
+  PairedSampler(BenchProgram& base, BenchProgram& head, const PairedSweepOptions& options)
+      : programs_{&base, &head}, contexts_{base.context(), head.context()}, options_(options) {
+    const protocol::Spec& spec = options.spec;
     // A name that only one side has is new or removed. One that neither has is misspelt.
     protocol::check_names(spec, combined(base.description(), head.description()));
     std::map<std::string, std::size_t> places;
     for (const int side : {0, 1}) {
+      contexts_[side].looks = looks;
       for (const auto& experiment : protocol::expand_known(spec, programs_[side]->description())) {
         const std::string name = protocol::name_of(experiment.subject);
         if (places.try_emplace(name, cases_.size()).second) cases_.push_back({name});
-        cases_[places[name]].arms[side] = programs_[side]->arms(experiment);
+        std::vector<Arm>& arms = cases_[places[name]].arms[side] =
+            programs_[side]->arms(experiment);
+        for (Arm& arm : arms) arm.row.case_index = places[name];
       }
     }
     if (cases_.empty()) throw protocol::nothing_to_run(spec);
@@ -59,7 +63,7 @@ class Match {
     const auto total = static_cast<double>(samples * cases_.size());
     double done = 0;
     for (std::uint64_t round = 0; round < samples; ++round) {
-      for (Case& each : cases_) {
+      for (PairedCase& each : cases_) {
         const Step step = [&](double) { progress(done / total, each.name); };
         // Who goes first alternates, which cancels steady drift.
         for (const std::size_t side : {round % 2, 1 - round % 2})
@@ -70,23 +74,30 @@ class Match {
     }
   }
 
-  Sides results() const { return {results_of(0), results_of(1)}; }
+  PairedSweep judged() const {
+    PairedSweep sweep{{results_of(0), results_of(1)}};
+    const auto& [base, head] = sweep.sides;
+    sweep.verdict = options_.counts_only ? compare_counts(base, head, options_.gate)
+                                         : compare_times(base, head, options_.gate);
+    return sweep;
+  }
 
  private:
-  struct Case {
+  struct PairedCase {
     std::string name;
     std::array<std::vector<Arm>, 2> arms;
   };
 
-  void sample_once(Case& each, std::size_t side, const Wanted& wanted, const Step& step) {
+  void sample_once(PairedCase& each, std::size_t side, const Wanted& wanted, const Step& step) {
     Arms chosen = pointers_to(each.arms[side]);
     std::erase_if(chosen, [&](const Arm* arm) { return !wanted(arm->row); });
     for (const Arms& arms : by_timing(chosen)) {
-      warm_up(arms, spec_, step);
+      warm_up(arms, options_.spec, step);
       sample(arms, 1, step);
+      for (const Arm* arm : arms) options_.keep[side](contexts_[side], arm->row);
       // Time per launch depends on the batch, so both sides use the same.
       for (Arm& other : each.arms[1 - side]) {
-        if (other.row.labels.get("timing") == arms.front()->row.labels.get("timing"))
+        if (other.row.variant.timing == arms.front()->row.variant.timing)
           other.launches = arms.front()->launches;
       }
     }
@@ -94,46 +105,42 @@ class Match {
   }
 
   Results results_of(int side) const {
-    Results results{programs_[side]->context()};
-    results.context.set("looks", std::to_string(looks));
-    for (const Case& each : cases_) {
+    Results results{{contexts_[side]}};
+    for (const PairedCase& each : cases_) {
       for (const Arm& arm : each.arms[side]) results.rows.push_back(arm.row);
     }
     return results;
   }
 
   std::array<BenchProgram*, 2> programs_;
-  protocol::Spec spec_;
-  std::vector<Case> cases_;
+  std::array<RunContext, 2> contexts_;
+  const PairedSweepOptions& options_;
+  std::vector<PairedCase> cases_;
 };
 
 }  // namespace
 
-Sides run_both(BenchProgram& base, BenchProgram& head, const protocol::Spec& spec,
-               const GateOptions& options, const Progress& progress) {
-  Match match(base, head, spec);
-  const auto judge = [&] {
-    const Sides sides = match.results();
-    return gate(sides.base, sides.head, options);
-  };
-  judge();  // Refuses different devices before any long work.
+PairedSweep run_both(BenchProgram& base, BenchProgram& head, const PairedSweepOptions& options) {
+  PairedSampler sampler(base, head, options);
+  sampler.judged();  // Refuses different devices before any long work.
   std::uint64_t samples =
-      options.measure == Measure::counts ? 1 : spec.repetitions.value_or(usual_repetitions);
-  match.add_samples(samples, [](const Row&) { return true; }, progress);
+      options.counts_only ? 1 : options.spec.repetitions.value_or(usual_repetitions);
+  sampler.add_samples(samples, [](const Row&) { return true; }, options.progress);
 
-  for (int look = 1; look < looks; ++look, samples *= 2) {
+  for (std::uint32_t look = 1; look < looks; ++look, samples *= 2) {
     std::set<std::string> undecided;
-    for (const Judgement& row : judge().rows) {
+    const Verdict so_far = sampler.judged().verdict;
+    for (const Judgement& row : so_far.rows) {
       if (row.repetitions_needed > 0) undecided.insert(row.name);
     }
     if (undecided.empty()) break;
     const std::string doing =
         fmt::format("more samples of {}", counted(undecided.size(), "undecided row"));
-    match.add_samples(
+    sampler.add_samples(
         samples, [&](const Row& row) { return undecided.contains(row.name); },
-        [&](double share, std::string_view) { progress(share, doing); });
+        [&](double share, std::string_view) { options.progress(share, doing); });
   }
-  return match.results();
+  return sampler.judged();
 }
 
 }  // namespace gridfit::tools

@@ -5,14 +5,21 @@
 
 namespace gridfit::tools {
 
-struct Sides {
-  Results base;
-  Results head;
+struct PairedSweepOptions {
+  protocol::Spec spec;
+  GateOptions gate;
+  bool counts_only = false;  ///< One sample of each row is then enough.
+  Progress progress;
+  std::array<KeepRow, 2> keep;  ///< The base's, and the head's.
+};
+
+struct PairedSweep {
+  std::array<Results, 2> sides;  ///< The base, and the head.
+  Verdict verdict;
 };
 
 /// Samples two programs in turn on one device. Undecided rows get twice, then four times, the
 /// spec's repetitions.
-Sides run_both(BenchProgram& base, BenchProgram& head, const protocol::Spec& spec,
-               const GateOptions& options, const Progress& progress);
+PairedSweep run_both(BenchProgram& base, BenchProgram& head, const PairedSweepOptions& options);
 
 }  // namespace gridfit::tools

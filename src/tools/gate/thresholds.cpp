@@ -1,6 +1,7 @@
 #include "tools/gate/thresholds.hpp"
 
-#include "core/settings.hpp"
+#include <gridfit/detail/name_filter.hpp>
+
 #include "tools/support/json_reader.hpp"
 #include "tools/support/text.hpp"
 

@@ -1,7 +1,5 @@
-#include "tools/gate/gate.hpp"
+#include "tools/gate/pairing.hpp"
 #include "tools/support/text.hpp"
-
-#include <boost/math/distributions/normal.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -11,14 +9,20 @@ namespace {
 
 constexpr double most_repetitions_named = 100'000;
 
-std::string shown_time(const Row& row) {
-  return row.metrics.empty() ? format_time(row.typical()) : fmt::format("{:.6g}", row.typical());
+std::string_view in_words(Goal goal) {
+  return goal == Goal::less_time       ? "a time"
+         : goal == Goal::higher_metric ? "a metric that is better higher"
+                                       : "a metric that is better lower";
 }
 
-std::string_view kind_of_figure(const Row& row) {
-  return row.metrics.empty()      ? "a time"
-         : row.higher_is_better() ? "a metric that is better higher"
-                                  : "a metric that is better lower";
+Side timed_side(const Results& results) {
+  Side side{results.context.device, results.problems};
+  side.items.reserve(results.rows.size());
+  for (const Row& row : results.rows) {
+    side.items.push_back(Item::of(
+        row, row.is_measured() ? TypicalFigure{row.typical(), row.figures_goal()} : Figure()));
+  }
+  return side;
 }
 
 /// If the estimate stays where it is, and the error falls with the root of the sample count.
@@ -26,28 +30,27 @@ double repetitions_to_decide(const Shift& shift, double threshold, double sample
                              double row_alpha) {
   const double fewest = std::max<double>(samples_to_reach(row_alpha), samples + 1);
   if (!std::isfinite(shift.upper_bound)) return fewest;
-  const auto z = [](double p) { return boost::math::quantile(boost::math::normal(), 1 - p); };
   const double estimate = std::log1p(shift.estimate);
-  const double error = (std::log1p(shift.upper_bound) - estimate) / z(0.05);
-  const double wanted_error = shift.estimate > threshold
-                                  ? estimate / z(row_alpha)
-                                  : (std::log1p(2 * threshold) - estimate) / z(0.05);
+  const double error = (std::log1p(shift.upper_bound) - estimate) / normal_deviations(0.05);
+  const double wanted_error =
+      shift.estimate > threshold ? estimate / normal_deviations(row_alpha)
+                                 : (std::log1p(2 * threshold) - estimate) / normal_deviations(0.05);
   const double needed = std::ceil(samples * std::pow(error / wanted_error, 2));
   return std::max(fewest, needed < most_repetitions_named ? needed : most_repetitions_named);
 }
 
-}  // namespace
-
-void judge_times(const std::vector<RowPair>& pairs, double alpha) {
-  std::vector<Shift> shifts;
+/// `alpha` is the chance that any row of identical code is called significant.
+void judge_times(const std::vector<Pair>& pairs, const Rows& base, const Rows& head, double alpha) {
   std::vector<double> p_slower;
   std::vector<double> p_faster;
-  for (const RowPair& pair : pairs) {
-    if (kind_of_figure(*pair.base) != kind_of_figure(*pair.head)) {
+  for (const Pair& pair : pairs) {
+    const Row& old = base[pair.base];
+    const Row& now = head[pair.head];
+    if (old.figures_goal() != now.figures_goal()) {
       fail("{} cannot be compared: it is {} in the base, and {} in the head",
-           shortened(pair.base->name, 100), kind_of_figure(*pair.base), kind_of_figure(*pair.head));
+           shortened(old.name, 100), in_words(old.figures_goal()), in_words(now.figures_goal()));
     }
-    const Shift& shift = shifts.emplace_back(shift_between(*pair.base, *pair.head));
+    const Shift& shift = pair.judgement->shift.emplace(shift_between(old, now));
     p_slower.push_back(shift.p_larger);
     p_faster.push_back(shift.p_smaller);
   }
@@ -56,30 +59,40 @@ void judge_times(const std::vector<RowPair>& pairs, double alpha) {
   const double row_alpha = alpha / static_cast<double>(pairs.size());
 
   for (std::size_t i = 0; i < pairs.size(); ++i) {
-    const auto& [base, head, row] = pairs[i];
-    const Shift& shift = row->shift.emplace(shifts[i]);
-    row->base = shown_time(*base);
-    row->head = shown_time(*head);
+    Judgement& row = *pairs[i].judgement;
+    const Shift& shift = *row.shift;
     const bool could_fail = shift.least_p <= row_alpha;
-    if (base->typical() == 0 || head->typical() == 0) {
-      row->outcome = Outcome::undecided;
-      row->reason = "a time of 0 measures nothing";
-    } else if (p_slower[i] <= alpha && shift.estimate > row->threshold) {
-      row->outcome = Outcome::regressed;
-    } else if (could_fail && shift.estimate <= row->threshold &&
-               shift.upper_bound <= 2 * row->threshold) {
-      row->outcome = p_faster[i] <= alpha && shift.estimate < -row->threshold ? Outcome::improved
-                                                                              : Outcome::passed;
+    if (std::get<TypicalFigure>(row.base).value == 0 ||
+        std::get<TypicalFigure>(row.head).value == 0) {
+      row.conclude(Outcome::undecided, "a time of 0 measures nothing");
+    } else if (p_slower[i] <= alpha && shift.estimate > row.threshold) {
+      row.outcome = Outcome::regressed;
+    } else if (could_fail && shift.estimate <= row.threshold &&
+               shift.upper_bound <= 2 * row.threshold) {
+      if (p_faster[i] <= alpha && shift.estimate < -row.threshold) row.outcome = Outcome::improved;
     } else {
-      const double samples = std::min(base->sample_count(), head->sample_count());
-      row->outcome = Outcome::undecided;
-      row->repetitions_needed = static_cast<std::uint64_t>(
-          repetitions_to_decide(shift, row->threshold, samples, row_alpha));
-      row->reason = fmt::format("{}: {} {} repetitions a side would decide it",
-                                could_fail ? "too noisy" : "too few samples",
-                                could_fail ? "about" : "at least", row->repetitions_needed);
+      const double samples =
+          std::min(base[pairs[i].base].sample_count(), head[pairs[i].head].sample_count());
+      row.repetitions_needed = static_cast<std::uint64_t>(
+          repetitions_to_decide(shift, row.threshold, samples, row_alpha));
+      row.conclude(Outcome::undecided,
+                   fmt::format("{} {} repetitions a side would decide it",
+                               could_fail ? "too noisy: about" : "too few samples: at least",
+                               row.repetitions_needed));
     }
   }
+}
+
+}  // namespace
+
+Verdict compare_times(const Results& base, const Results& head, const GateOptions& options) {
+  // A run that may stop at any of several looks has that many chances of a false alarm.
+  const double alpha = 0.05 / std::max(head.context.looks, 1U);
+  Verdict verdict = judge_sides(
+      timed_side(base), timed_side(head), options, "measured row",
+      [&](const std::vector<Pair>& pairs) { judge_times(pairs, base.rows, head.rows, alpha); });
+  verdict.has_cpu_times = head.context.device.is_cpu_platform();
+  return verdict;
 }
 
 }  // namespace gridfit::tools

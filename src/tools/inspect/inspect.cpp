@@ -1,9 +1,9 @@
 #include "tools/inspect/inspect.hpp"
 
 #include <gridfit/core/policy.hpp>
+#include <gridfit/detail/name_filter.hpp>
+#include <gridfit/detail/names.hpp>
 
-#include "core/names.hpp"
-#include "core/settings.hpp"
 #include "tools/inspect/code_object.hpp"
 #include "tools/inspect/containers.hpp"
 #include "tools/inspect/mapped_file.hpp"

@@ -1,10 +1,7 @@
 #include "tools/inspect/present.hpp"
 
 #include "tools/occupancy/explain.hpp"
-#include "tools/support/json.hpp"
 #include "tools/support/text.hpp"
-
-#include <utility>
 
 namespace gridfit::tools {
 namespace {
@@ -24,33 +21,30 @@ std::vector<std::string> cells_of(const InspectedKernel& kernel) {
           kernel.names->demangled};
 }
 
-Json json_of(const InspectedKernel& kernel) {
-  Json json = object_of_size(24);
-  json["symbol"] = kernel.names->symbol;
-  json["name"] = kernel.names->demangled;
-  json["file"] = kernel.code->file;
-  json["arch"] = architecture_name(kernel.code->target);
-  json["target"] = kernel.code->target;
-  json["code_object_version"] = kernel.code->version;
-  json["vgprs"] = kernel.vgprs;
-  json["sgprs"] = kernel.sgprs;
-  json["lds_bytes"] = kernel.allocated.lds;
-  json["scratch_bytes"] = kernel.scratch;
-  json["vgpr_spills"] = kernel.spills;
-  json["dynamic_stack"] = kernel.has_dynamic_stack;
-  json["wave_size"] = kernel.allocated.wave_size;
-  json["block"] = kernel.allocated.block;
-  add_occupancy(json, kernel.occupancy);
-  json["compiler_waves_per_simd"] = nullptr;
-  if (!kernel.occupancy) return json;
+void write_kernel(JsonWriter& json, const InspectedKernel& kernel) {
+  json.field("symbol", kernel.names->symbol);
+  json.field("name", kernel.names->demangled);
+  json.field("file", kernel.code->file);
+  json.field("arch", architecture_name(kernel.code->target));
+  json.field("target", kernel.code->target);
+  json.field("code_object_version", kernel.code->version);
+  json.field("vgprs", kernel.vgprs);
+  json.field("sgprs", kernel.sgprs);
+  json.field("lds_bytes", kernel.allocated.lds);
+  json.field("scratch_bytes", kernel.scratch);
+  json.field("vgpr_spills", kernel.spills);
+  json.field("dynamic_stack", kernel.has_dynamic_stack);
+  json.field("wave_size", kernel.allocated.wave_size);
+  json.field("block", kernel.allocated.block);
+  write_occupancy(json, kernel.occupancy);
+  if (!kernel.occupancy) return json.field("compiler_waves_per_simd", nullptr);
   // The descriptor rounds SGPRs up, and the compiler's own figure does not.
   Resources as_compiled = kernel.allocated;
   as_compiled.sgprs = kernel.sgprs;
-  json["compiler_waves_per_simd"] =
-      compiler_waves_per_simd(*kernel.code->architecture, as_compiled);
-  json["allocated_vgprs"] = kernel.allocated.vgprs;
-  json["allocated_sgprs"] = kernel.allocated.sgprs;
-  return json;
+  json.field("compiler_waves_per_simd",
+             compiler_waves_per_simd(*kernel.code->architecture, as_compiled));
+  json.field("allocated_vgprs", kernel.allocated.vgprs);
+  json.field("allocated_sgprs", kernel.allocated.sgprs);
 }
 
 }  // namespace
@@ -94,13 +88,9 @@ Document present(const std::vector<InspectedKernel>& kernels) {
   return document;
 }
 
-void write_json(const std::vector<InspectedKernel>& kernels,
-                const std::function<void(std::string_view)>& write) {
-  write("{\n  \"kernels\": [");
-  const char* separator = "\n    ";
-  for (const InspectedKernel& kernel : kernels)
-    write(std::exchange(separator, ",\n    ") + dump(json_of(kernel)));
-  write("\n  ]\n}\n");
+void write_json(JsonWriter& json, const std::vector<InspectedKernel>& kernels) {
+  json.objects("kernels", kernels,
+               [&](const InspectedKernel& kernel) { write_kernel(json, kernel); });
 }
 
 }  // namespace gridfit::tools

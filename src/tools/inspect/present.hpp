@@ -2,15 +2,11 @@
 
 #include "tools/document/document.hpp"
 #include "tools/inspect/inspect.hpp"
-
-#include <functional>
+#include "tools/support/json_writer.hpp"
 
 namespace gridfit::tools {
 
 Document present(const std::vector<InspectedKernel>& kernels);
-
-/// In pieces, since a large library gives tens of megabytes.
-void write_json(const std::vector<InspectedKernel>& kernels,
-                const std::function<void(std::string_view)>& write);
+void write_json(JsonWriter& json, const std::vector<InspectedKernel>& kernels);
 
 }  // namespace gridfit::tools

@@ -1,6 +1,7 @@
 #include "tools/occupancy/explain.hpp"
 
-#include "core/arithmetic.hpp"
+#include <gridfit/detail/arithmetic.hpp>
+
 #include "tools/support/text.hpp"
 
 #include <fmt/ranges.h>
@@ -48,7 +49,7 @@ std::vector<std::string> disagreements(const Architecture& arch, const Resources
 
 }  // namespace
 
-std::string_view spoken(Limiter limiter) {
+std::string_view limiter_in_words(Limiter limiter) {
   constexpr std::array names{"wave slots", "VGPRs", "SGPRs", "LDS", "barriers"};
   return names[static_cast<std::size_t>(limiter)];
 }
@@ -67,11 +68,15 @@ std::string saving_advice(const Architecture& arch, const Resources& resources) 
                      occupancy(arch, resources).blocks_per_unit);
 }
 
-void add_occupancy(Json& json, const std::optional<Occupancy>& fit) {
-  json["unit"] = fit ? Json(fit->unit()) : Json();
-  json["blocks_per_unit"] = fit ? Json(fit->blocks_per_unit) : Json();
-  json["limiter"] = fit ? Json(to_string(fit->limiter)) : Json();
-  json["occupancy"] = fit ? Json(fit->fraction()) : Json();
+void write_occupancy(JsonWriter& json, const std::optional<Occupancy>& fit) {
+  const Occupancy known = fit.value_or(Occupancy());
+  const auto field = [&](std::string_view key, auto value) {
+    fit ? json.field(key, value) : json.field(key, nullptr);
+  };
+  field("unit", known.unit());
+  field("blocks_per_unit", known.blocks_per_unit);
+  field("limiter", to_string(known.limiter));
+  field("occupancy", fit ? fit->fraction() : 0);
 }
 
 Document explain(const Architecture& arch, const Resources& resources) {
@@ -81,10 +86,10 @@ Document explain(const Architecture& arch, const Resources& resources) {
       fit.blocks_per_unit == 0
           ? fmt::format(
                 "{}: no block of {} threads fits, for lack of {}, so the launch cannot run.",
-                arch.name, resources.block, spoken(fit.limiter))
+                arch.name, resources.block, limiter_in_words(fit.limiter))
           : fmt::format("{}: {} of {} threads per {}, limited by {}; {:.0f}% of its wave slots.",
                         arch.name, counted(fit.blocks_per_unit, "block"), resources.block,
-                        unit_of(fit), spoken(fit.limiter), 100 * fit.fraction()));
+                        unit_of(fit), limiter_in_words(fit.limiter), 100 * fit.fraction()));
   if (const std::string advice = saving_advice(arch, resources); !advice.empty())
     document.context.push_back(advice + ".");
 
@@ -95,33 +100,36 @@ Document explain(const Architecture& arch, const Resources& resources) {
     const Occupancy other = occupancy(arch, each);
     table.rows.push_back({std::to_string(each.block), std::to_string(other.blocks_per_unit),
                           fmt::format("{:.0f}%", 100 * other.fraction()),
-                          std::string(spoken(other.limiter))});
+                          std::string(limiter_in_words(other.limiter))});
   }
   document.tables.push_back(std::move(table));
   document.notes = disagreements(arch, resources, fit);
   return document;
 }
 
-Json explain_as_json(const Architecture& arch, const Resources& resources) {
+void write_explanation(JsonWriter& json, const Architecture& arch, const Resources& resources) {
   const Occupancy fit = occupancy(arch, resources);
-  Json json{{"arch", arch.name}, {"block", resources.block}};
-  add_occupancy(json, fit);
-  json["compiler_waves_per_simd"] = compiler_waves_per_simd(arch, resources);
-  json["hip_blocks_per_unit"] = hip_blocks_per_unit(arch, resources);
-  json["saving"] = nullptr;
+  json.field("arch", arch.name);
+  json.field("block", resources.block);
+  write_occupancy(json, fit);
+  json.field("compiler_waves_per_simd", compiler_waves_per_simd(arch, resources));
+  json.field("hip_blocks_per_unit", hip_blocks_per_unit(arch, resources));
   if (const std::optional<Saving> saving = smallest_saving(arch, resources)) {
-    json["saving"] = {{"vgprs", saving->vgprs},
-                      {"sgprs", saving->sgprs},
-                      {"lds_bytes", saving->lds},
-                      {"blocks_per_unit", saving->blocks_per_unit},
-                      {"advice", saving_advice(arch, resources)}};
+    json.object("saving", [&] {
+      json.field("vgprs", saving->vgprs);
+      json.field("sgprs", saving->sgprs);
+      json.field("lds_bytes", saving->lds);
+      json.field("blocks_per_unit", saving->blocks_per_unit);
+      json.field("advice", saving_advice(arch, resources));
+    });
+  } else {
+    json.field("saving", nullptr);
   }
-  json["notes"] = disagreements(arch, resources, fit);
-  for (const Resources& each : over_blocks(resources)) {
-    json["by_block"].push_back({{"block", each.block}});
-    add_occupancy(json["by_block"].back(), occupancy(arch, each));
-  }
-  return json;
+  json.field("notes", disagreements(arch, resources, fit));
+  json.objects("by_block", over_blocks(resources), [&](const Resources& each) {
+    json.field("block", each.block);
+    write_occupancy(json, occupancy(arch, each));
+  });
 }
 
 }  // namespace gridfit::tools

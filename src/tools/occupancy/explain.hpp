@@ -5,20 +5,20 @@
 #include <gridfit/core/occupancy.hpp>
 
 #include "tools/document/document.hpp"
-#include "tools/support/json.hpp"
+#include "tools/support/json_writer.hpp"
 
 namespace gridfit::tools {
 
 /// "VGPRs", "wave slots"
-std::string_view spoken(Limiter limiter);
+std::string_view limiter_in_words(Limiter limiter);
 
 /// "8 fewer VGPRs: 4 blocks instead of 3". Empty if no saving helps.
 std::string saving_advice(const Architecture& arch, const Resources& resources);
 
 /// The keys are null if `fit` is empty.
-void add_occupancy(Json& json, const std::optional<Occupancy>& fit);
+void write_occupancy(JsonWriter& json, const std::optional<Occupancy>& fit);
 
 Document explain(const Architecture& arch, const Resources& resources);
-Json explain_as_json(const Architecture& arch, const Resources& resources);
+void write_explanation(JsonWriter& json, const Architecture& arch, const Resources& resources);
 
 }  // namespace gridfit::tools

@@ -7,10 +7,15 @@
 namespace gridfit::tools {
 
 struct Entry {
+  const GridPolicy& policy() const { return row->variant.policy; }
+
+  /// The shift as it is shown: in the row's own figure, which for a rate rises as the cost falls.
+  Shift change() const { return shift->as_change_in(row->figures_goal()); }
+
   const Row* row;
-  std::string policy;
   std::optional<Shift> shift;  ///< Of its cost, from that of the group's reference.
   bool is_clear = false;       ///< Significant, after correcting for the number of comparisons.
+  bool has_reference_grids = false;  ///< And so no shift, which would be noise.
 };
 
 /// One case under every policy.
@@ -18,10 +23,10 @@ struct Group {
   std::string name;
   std::string label;  ///< Its size, or its name if it has none.
   std::vector<Entry> entries;
-  std::string reference;  ///< The policy `peer` if it was measured, else cap 32, else the first.
+  GridPolicy reference;  ///< The policy `peer` if it was measured, else cap 32, else the first.
 
   /// Null unless it was measured.
-  const Entry* find(std::string_view policy) const;
+  const Entry* find(const GridPolicy& policy) const;
 };
 
 /// Groups that differ only in size.
@@ -30,12 +35,12 @@ struct Series {
   std::vector<Group> groups;
 };
 
-/// Points into `results`.
-std::vector<Series> compare_policies(const Results& results);
+/// Points into `run`.
+std::vector<Series> compare_policies(const Run& run);
 
 /// Cap 8 against cap 32, which is judged apart from all other comparisons.
-inline bool is_founding_pair(std::string_view reference, std::string_view policy) {
-  return reference == "32" && policy == "8";
+inline bool is_eight_against_32(const GridPolicy& reference, const GridPolicy& policy) {
+  return reference == 32 && policy == 8;
 }
 
 struct IdlePrice {

@@ -1,18 +1,18 @@
 #include "tools/report/comparison.hpp"
 
-#include <boost/math/statistics/linear_regression.hpp>
-
 #include <algorithm>
+#include <cmath>
 
 namespace gridfit::tools {
 namespace {
 
 double working_blocks(const Row& row) {
-  return row.numbers.get("grid") - row.numbers.get("idle_blocks");
+  return static_cast<double>(row.facts.grid.value_or(0)) -
+         static_cast<double>(row.facts.idle_blocks.value_or(0));
 }
 
 /// Rows were sampled in turn, so each round gives a slope of its own, free of drift.
-std::optional<Interval> fit(const Group& group) {
+std::optional<Interval> price_in(const Group& group) {
   double all_work = 0;
   for (const Entry& entry : group.entries)
     all_work = std::max(all_work, working_blocks(*entry.row));
@@ -21,12 +21,11 @@ std::optional<Interval> fit(const Group& group) {
   std::size_t rounds = SIZE_MAX;
   for (const Entry& entry : group.entries) {
     const Row& row = *entry.row;
-    const bool is_alike = working_blocks(row) == all_work && entry.policy != "learned";
-    if (!is_alike || !row.is_measured() || row.times.empty() ||
-        row.numbers.find("idle_blocks") == nullptr)
-      continue;
+    const bool is_alike =
+        working_blocks(row) == all_work && entry.policy() != GridPolicy::Kind::learned;
+    if (!is_alike || !row.is_measured() || row.times.empty() || !row.facts.idle_blocks) continue;
     rows.push_back(&row);
-    idle.push_back(row.numbers.get("idle_blocks"));
+    idle.push_back(static_cast<double>(*row.facts.idle_blocks));
     rounds = std::min(rounds, row.times.size());
   }
   if (std::ranges::all_of(idle, [&](double each) { return std::abs(each - idle.front()) < 1; }))
@@ -37,7 +36,7 @@ std::optional<Interval> fit(const Group& group) {
     std::vector<double> times;
     times.reserve(rows.size());
     for (const Row* row : rows) times.push_back(row->times[round]);
-    slopes.push_back(boost::math::statistics::simple_ordinary_least_squares(idle, times).second);
+    slopes.push_back(slope(idle, times));
   }
   return median_interval(slopes);
 }
@@ -48,7 +47,7 @@ std::vector<IdlePrice> idle_prices(const std::vector<Series>& all) {
   std::vector<IdlePrice> prices;
   for (const Series& series : all) {
     for (const Group& group : series.groups) {
-      if (const std::optional<Interval> price = fit(group)) {
+      if (const std::optional<Interval> price = price_in(group)) {
         prices.push_back({group.name, *price});
         break;
       }

@@ -1,5 +1,7 @@
 #include "protocol/messages.hpp"
 #include "tools/report/report.hpp"
+#include "tools/results/google_benchmark.hpp"
+#include "tools/support/json_writer.hpp"
 #include "tools/support/text.hpp"
 
 #include <algorithm>
@@ -30,9 +32,7 @@ std::vector<std::string> log_cells(const KernelCounts& kernel, Format format) {
           kernel.shown_name()};
 }
 
-std::string idle_finding(const std::vector<const KernelCounts*>& kernels) {
-  KernelCounts all;
-  for (const KernelCounts* kernel : kernels) all.add(*kernel);
+std::string idle_finding(const KernelCounts& all, const std::vector<const KernelCounts*>& kernels) {
   if (all.launches == 0) return "Nothing was launched.";
   if (all.watched() == 0) return "No launch was watched, so the idle blocks are not known.";
   const std::string rest = all.unwatched == 0
@@ -46,12 +46,10 @@ std::string idle_finding(const std::vector<const KernelCounts*>& kernels) {
                      shortened(worst.shown_name(), 200), rest);
 }
 
-}  // namespace
-
-std::vector<const KernelCounts*> by_idle_blocks(const Results& log) {
+std::vector<const KernelCounts*> by_idle_blocks(const LaunchLog& log) {
   std::vector<const KernelCounts*> kernels;
-  kernels.reserve(log.rows.size());
-  for (const Row& row : log.rows) kernels.push_back(&row.kernels.front());
+  kernels.reserve(log.kernels().size());
+  for (const KernelCounts& kernel : log.kernels()) kernels.push_back(&kernel);
   // A kernel that was not watched may have idle blocks, so it goes before those with none.
   std::ranges::stable_sort(kernels, std::greater(), [](const KernelCounts* kernel) {
     return std::tuple(kernel->idle_blocks, kernel->unwatched > 0, kernel->blocks);
@@ -59,7 +57,9 @@ std::vector<const KernelCounts*> by_idle_blocks(const Results& log) {
   return kernels;
 }
 
-Document report_log(const Results& log, Format format) {
+}  // namespace
+
+Document report(const LaunchLog& log, Format format) {
   Document document{"gridfit report"};
   Table& table = document.tables.emplace_back(Table{"Kernels by idle blocks",
                                                     {{"idle blocks"},
@@ -78,7 +78,7 @@ Document report_log(const Results& log, Format format) {
   if (format == Format::csv) return document;
 
   table.prune();
-  document.context.push_back(describe_device(log.context) + ".");
+  document.context.push_back(log.device.description() + ".");
   for (const std::string& problem : log.problems)
     document.findings.push_back("Incomplete: " + problem + ".");
   for (const KernelCounts* kernel : kernels) {
@@ -88,8 +88,26 @@ Document report_log(const Results& log, Format format) {
     if (kernel->unwatched > 0)
       document.notes.push_back(fmt::format("Unwatched in {}: {}.", name, kernel->unwatched_reason));
   }
-  document.findings.push_back(idle_finding(kernels));
+  document.findings.push_back(idle_finding(log.total(), kernels));
   return document;
+}
+
+void write_report(JsonWriter& json, const LaunchLog& log) {
+  write_context(json, {.device = log.device,
+                       .foreign = {{std::string(log_format_key), std::to_string(newest_format)}}});
+  json.field("problems", log.problems);
+  json.field("findings", report(log, Format::table).findings);
+  json.objects("kernels", by_idle_blocks(log), [&](const KernelCounts* kernel) {
+    json.field("name", kernel->shown_name());
+    write_counts(json, *kernel);
+  });
+  // So that a script which reads any report finds the keys of a sweep's.
+  json.field("idle_block_prices", std::vector<std::string>());
+  json.objects("rows", log.kernels(), [&](const KernelCounts& kernel) {
+    json.field("name", kernel.kernel);
+    json.field("samples", 0);
+    json.field("status", to_string(Status::ok));
+  });
 }
 
 }  // namespace gridfit::tools

@@ -10,9 +10,8 @@
 namespace gridfit::tools {
 namespace {
 
-std::string count_cell(const Row& row, std::string_view key) {
-  const double* const number = row.numbers.find(key);
-  return number == nullptr ? "" : format_count(*number);
+std::string count_cell(std::optional<std::uint64_t> count) {
+  return count ? std::to_string(*count) : "";
 }
 
 std::string figure_cell(std::optional<double> figure) {
@@ -29,36 +28,37 @@ std::string remark(const Entry& entry) {
   const Row& row = *entry.row;
   if (row.status != Status::ok) return std::string(to_string(row.status));
   std::string text = !entry.is_clear ? "" : entry.shift->estimate < 0 ? "better" : "worse";
-  if (row.numbers.get("unsettled") != 0) text += text.empty() ? "unsettled" : ", unsettled";
+  if (entry.has_reference_grids) text = "same grid";
+  if (row.is_unsettled) text += text.empty() ? "unsettled" : ", unsettled";
   return text;
 }
 
 std::vector<std::string> cells_of(const Group& group, const Entry& entry) {
   const Row& row = *entry.row;
-  const double* const waves = row.numbers.find("waves_per_cu");
+  const bool is_collective = row.facts.algbw_bytes.has_value();
+  const Shift change = entry.shift ? entry.change() : Shift();
   const bool is_bounded = entry.shift && std::isfinite(entry.shift->high);
-  const bool is_reference = group.entries.size() > 1 && entry.policy == group.reference;
-  return {
-      group.label,
-      entry.policy,
-      count_cell(row, "launches"),
-      count_cell(row, "blocks"),
-      count_cell(row, "grid"),
-      figure_cell(waves == nullptr ? std::nullopt : std::optional(*waves)),
-      count_cell(row, "idle_blocks"),
-      count_cell(row, "trips"),
-      row.is_measured() ? format_time(row.typical_ns()) : "",
-      row.is_measured() && !row.metrics.empty() ? fmt::format("{:.6g}", row.typical()) : "",
-      row.times.size() > 1 ? fmt::format("{:.1f}%", 100 * spread(row.figures())) : "",
-      row.numbers.find("algbw_bytes") == nullptr ? figure_cell(rate_of(row, "bytes")) : "",
-      figure_cell(rate_of(row, "algbw_bytes")),
-      figure_cell(rate_of(row, "busbw_bytes")),
-      row.numbers.find("algbw_bytes") == nullptr ? "" : count_cell(row, "wrong"),
-      entry.shift    ? format_change(entry.shift->estimate)
-      : is_reference ? "base"
-                     : "",
-      is_bounded ? format_change(entry.shift->low) + " to " + format_change(entry.shift->high) : "",
-      remark(entry)};
+  const bool is_reference = group.entries.size() > 1 && entry.policy() == group.reference;
+  return {group.label,
+          entry.policy().name(),
+          count_cell(row.facts.launches),
+          count_cell(row.facts.blocks),
+          count_cell(row.facts.grid),
+          figure_cell(row.facts.waves_per_cu),
+          count_cell(row.facts.idle_blocks),
+          count_cell(row.facts.trips),
+          row.is_measured() ? format_time(row.typical_ns()) : "",
+          row.is_measured() && !row.metrics.empty() ? fmt::format("{:.6g}", row.typical()) : "",
+          row.times.size() > 1 ? fmt::format("{:.1f}%", 100 * spread(row.figures())) : "",
+          is_collective ? "" : figure_cell(row.rate(row.facts.bytes)),
+          figure_cell(row.rate(row.facts.algbw_bytes)),
+          figure_cell(row.rate(row.facts.busbw_bytes)),
+          is_collective ? count_cell(row.facts.wrong) : "",
+          entry.shift    ? format_change(change.estimate)
+          : is_reference ? "base"
+                         : "",
+          is_bounded ? format_change(change.low) + " to " + format_change(change.high) : "",
+          remark(entry)};
 }
 
 Table series_table(const Series& series) {
@@ -108,16 +108,16 @@ Table peer_table(const std::vector<Series>& all) {
                {"share of the copy's bandwidth"}}};
   for (const Series& series : all) {
     for (const Group& group : series.groups) {
-      const Entry* const peer = group.find("peer");
-      const Entry* const copy = group.find("memcpy");
+      const Entry* const peer = group.find(GridPolicy::Kind::peer);
+      const Entry* const copy = group.find(GridPolicy::Kind::memcpy);
       if (peer == nullptr && copy == nullptr) continue;
       const std::optional<double> ceiling =
-          copy == nullptr ? std::nullopt : rate_of(*copy->row, "bytes");
+          copy == nullptr ? std::nullopt : copy->row->rate(copy->row->facts.bytes);
       for (const Entry& ours : group.entries) {
         if (&ours == peer || &ours == copy || !ours.row->is_measured()) continue;
-        const std::optional<double> rate = rate_of(*ours.row, "bytes");
+        const std::optional<double> rate = ours.row->rate(ours.row->facts.bytes);
         table.rows.push_back(
-            {group.name, ours.policy,
+            {group.name, ours.policy().name(),
              peer == nullptr ? "" : figure_cell(peer->row->typical() / ours.row->typical()),
              rate && ceiling ? fmt::format("{:.0f}%", 100 * *rate / *ceiling) : ""});
       }
@@ -135,8 +135,8 @@ void add_notes(Document& document, const Results& results) {
   for (const Row& row : results.rows) {
     if (row.status != Status::ok)
       ++reasons.try_emplace({row.status, row.message}, &row, 0).first->second.second;
-    any_unsettled |= row.numbers.get("unsettled") != 0;
-    any_host_gaps |= row.numbers.get("includes_host_gaps") != 0;
+    any_unsettled |= row.is_unsettled;
+    any_host_gaps |= row.facts.includes_host_gaps;
   }
   for (const auto& [reason, rows] : reasons) {
     const std::string more = rows.second > 1 ? " and " + counted(rows.second - 1, "more row") : "";
@@ -153,23 +153,16 @@ void add_notes(Document& document, const Results& results) {
 
 }  // namespace
 
-std::optional<double> rate_of(const Row& row, std::string_view bytes_key) {
-  const double* const bytes = row.numbers.find(bytes_key);
-  if (bytes == nullptr || !row.is_measured() || row.typical_ns() <= 0) return std::nullopt;
-  return *bytes / row.typical_ns();
-}
-
 Document report(const Results& results, Format format) {
-  if (results.is_launch_log()) return report_log(results, format);
+  const RunDevice& device = results.context.device;
   const std::vector<Series> all = compare_policies(results);
   Document document{"gridfit report"};
   if (format == Format::csv) {
-    document.tables.push_back(flat_table(results, all));
+    document.tables.push_back(flat_table(device, all));
     return document;
   }
-  if (const std::string device = describe_device(results.context); !device.empty())
-    document.context.push_back(device + ".");
-  if (results.is_from_cpu_platform()) document.context.emplace_back(protocol::cpu_note);
+  if (!device.description().empty()) document.context.push_back(device.description() + ".");
+  if (device.is_cpu_platform()) document.context.emplace_back(protocol::cpu_note);
 
   for (const std::string& problem : results.problems)
     document.findings.push_back("Incomplete: " + problem + ".");

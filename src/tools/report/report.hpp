@@ -9,16 +9,15 @@ namespace gridfit::tools {
 Document report(const Results& results, Format format);
 
 /// A launch log's kernels, by their idle blocks.
-Document report_log(const Results& log, Format format);
-std::vector<const KernelCounts*> by_idle_blocks(const Results& log);
+Document report(const LaunchLog& log, Format format);
 
 /// The findings, every row with its comparison, and the prices of idle blocks.
-std::string report_as_json(const Results& results);
+void write_report(JsonWriter& json, const Results& results);
+void write_report(JsonWriter& json, const LaunchLog& log);
 
-Table flat_table(const Results& results, const std::vector<Series>& all);
+Table flat_table(const RunDevice& device, const std::vector<Series>& all);
+
+/// Empty if there is nothing to draw.
 std::string charts_json(const std::vector<Series>& all);
-
-/// In GB/s, from the number `bytes_key`. Empty if the row lacks it.
-std::optional<double> rate_of(const Row& row, std::string_view bytes_key);
 
 }  // namespace gridfit::tools

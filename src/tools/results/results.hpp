@@ -1,51 +1,17 @@
 #pragma once
 
-#include "tools/results/kernel_counts.hpp"
+#include "protocol/launch_facts.hpp"
+#include "protocol/records.hpp"
+#include "tools/results/context.hpp"
+#include "tools/results/launch_log.hpp"
 
-#include <algorithm>
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
+#include <deque>
 
 namespace gridfit::tools {
 
-/// A few named values, in the order in which they were set.
-template <class T>
-class Fields {
- public:
-  using Items = std::vector<std::pair<std::string, T>>;
-
-  const T* find(std::string_view key) const {
-    for (const auto& item : items_) {
-      if (item.first == key) return &item.second;
-    }
-    return nullptr;
-  }
-
-  T get(std::string_view key, const T& fallback = {}) const {
-    const T* const value = find(key);
-    return value != nullptr ? *value : fallback;
-  }
-
-  void set(std::string_view key, T value) {
-    for (auto& item : items_) {
-      if (item.first != key) continue;
-      item.second = std::move(value);
-      return;
-    }
-    items_.emplace_back(key, std::move(value));
-  }
-
-  void reserve(std::size_t count) { items_.reserve(count); }
-
-  typename Items::const_iterator begin() const { return items_.begin(); }
-  typename Items::const_iterator end() const { return items_.end(); }
-
- private:
-  Items items_;
-};
+using protocol::GridPolicy;
+using protocol::Status;
+using protocol::Timing;
 
 /// All that some files keep of their samples.
 struct Aggregate {
@@ -54,25 +20,16 @@ struct Aggregate {
   double count = 1;
 };
 
-enum class Status : std::uint8_t { ok, skipped, failed };
-std::string_view to_string(Status status);
+/// What a row is judged by: its time, or a figure that an application prints.
+enum class Goal : std::uint8_t { less_time, lower_metric, higher_metric };
 
-/// Every sample of one benchmark name.
+/// An application's rows, and its profile entries, are for every kernel.
+inline constexpr std::string_view every_kernel = "*";
+
+/// Every sample of one variant of one case.
 struct Row {
-  std::string name;
-  Status status = Status::ok;
-  std::string message;
-  std::vector<double> times;    ///< Nanoseconds per launch, or per run of an application.
-  std::vector<double> metrics;  ///< What an application printed, which then counts instead.
-  std::optional<Aggregate> aggregate;
-  Fields<std::string> labels;
-  Fields<double> numbers;
-
-  /// A log's row has its one kernel, and an application's has all of its own.
-  std::vector<KernelCounts> kernels;
-
   const std::vector<double>& figures() const { return metrics.empty() ? times : metrics; }
-  bool higher_is_better() const { return labels.get("better") == "higher"; }
+  Goal figures_goal() const { return metrics.empty() ? Goal::less_time : goal; }
   bool is_measured() const { return status == Status::ok && (!times.empty() || aggregate); }
 
   /// The figures, turned so that lower is better.
@@ -82,36 +39,62 @@ struct Row {
   double typical() const;
   double typical_ns() const;
   double sample_count() const;
+
+  /// In GB/s, for so many bytes a launch.
+  std::optional<double> rate(std::optional<double> bytes) const;
+
+  /// Keeps the worst status that the row has had, with its latest reason.
+  void mark(Status new_status, std::string reason);
+
+  std::string name;
+  protocol::Case subject;  ///< Somebody else's row may have nothing of these two.
+  protocol::Variant variant;
+  protocol::LaunchFacts facts;
+  std::vector<KernelCounts> kernels;  ///< An application's, from its launch log.
+
+  Status status = Status::ok;
+  Goal goal = Goal::less_time;
+  bool any_block = false;     ///< The tuner may choose its block.
+  bool has_own_knob = false;  ///< The cap also went to a setting of the application's own.
+  bool is_unsettled = false;  ///< Sampling stopped before its median was known to 1%.
+  std::string message;        ///< Why it was skipped or failed.
+
+  std::vector<double> times;    ///< Nanoseconds per launch, or per run of an application.
+  std::vector<double> metrics;  ///< What an application printed, which then counts instead.
+  std::optional<Aggregate> aggregate;
+  std::uint64_t launches_per_sample = 1;
+  std::uint64_t case_index = 0;  ///< In the whole sweep, whichever shard has it.
 };
 
-struct Results {
-  Fields<std::string> context;
-  std::vector<Row> rows;
+/// Whether two rows of a case are known to differ in nothing but a cap that changed no grid. Any
+/// difference in their times is then noise.
+bool launch_the_same_grids(const Row& a, const Row& b);
 
+/// A deque, so that a large file's rows are never moved, and can be indexed by their own names.
+using Rows = std::deque<Row>;
+
+/// The samples of one sweep or one benchmark process: what a results file holds.
+struct Run {
+  RunContext context;
+  Rows rows;
+};
+
+/// One or more runs with their samples pooled, under the context of the first.
+struct Results : Run {
   /// Why these are not a whole sweep: a missing shard, say, or an interruption.
   std::vector<std::string> problems;
-
-  bool is_launch_log() const { return context.find("gridfit_log") != nullptr; }
-  bool is_from_cpu_platform() const { return context.get("platform") == "cpu"; }
 };
 
-/// "Instinct MI300X (gfx942, 304 CUs) on the cpu platform". Results from the same kind of device
-/// give the same text, and a file that names none gives none.
-std::string describe_device(const Fields<std::string>& context);
+/// Finds a row by its name, and adds it if it is new.
+class RowIndex {
+ public:
+  explicit RowIndex(Rows& rows) : rows_(rows) {}
 
-inline constexpr int results_format = 1;
-inline constexpr std::uint64_t most_shards = 100'000;
+  Row& operator[](const std::string& name);
 
-/// As Google Benchmark JSON.
-std::string to_json(const Results& results);
-
-/// Reads Google Benchmark or NVBench JSON, or a launch log, whose rows have counts and no times.
-Results read_results_file(const std::string& path);
-
-/// Whether `path` is a folder, or JSON whose benchmarks are objects: in a spec they are names.
-bool holds_results(const std::string& path);
-
-/// Merges files and folders of shards. What is missing, duplicated or foreign is in `problems`.
-Results read_results(const std::vector<std::string>& paths);
+ private:
+  Rows& rows_;
+  std::unordered_map<std::string_view, Row*> by_name_;
+};
 
 }  // namespace gridfit::tools

@@ -3,6 +3,7 @@
 #include <boost/math/distributions/binomial.hpp>
 #include <boost/math/distributions/normal.hpp>
 #include <boost/math/distributions/students_t.hpp>
+#include <boost/math/statistics/linear_regression.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -129,6 +130,18 @@ double spread(const std::vector<double>& values) {
   return range == 0 ? 0 : range / normal_quartile_range / median(values);
 }
 
+double as_change_in(Goal goal, double change_in_cost) {
+  return goal == Goal::higher_metric ? 1 / (1 + change_in_cost) - 1 : change_in_cost;
+}
+
+Shift Shift::as_change_in(Goal goal) const {
+  Shift change = *this;
+  for (double* bound : {&change.estimate, &change.low, &change.high})
+    *bound = tools::as_change_in(goal, *bound);
+  if (goal == Goal::higher_metric) std::swap(change.low, change.high);
+  return change;
+}
+
 Shift shift_between(std::span<const double> base, std::span<const double> head) {
   const Differences differences(base, head);
   const NullDistribution& null = null_distribution(base.size(), head.size());
@@ -198,6 +211,12 @@ int samples_to_reach(double p) {
   for (double orders = 2; 1 / orders > p; ++samples)
     orders *= 2.0 * (2 * samples + 1) / (samples + 1);
   return samples;
+}
+
+double normal_deviations(double p) { return boost::math::quantile(boost::math::normal(), 1 - p); }
+
+double slope(const std::vector<double>& x, const std::vector<double>& y) {
+  return boost::math::statistics::simple_ordinary_least_squares(x, y).second;
 }
 
 Interval median_interval(std::vector<double> values) {

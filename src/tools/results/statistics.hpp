@@ -28,7 +28,13 @@ struct Shift {
   double least_p = 1;  ///< The smallest that so few samples could give.
 
   double p_either() const { return std::min(1.0, 2 * std::min(p_larger, p_smaller)); }
+
+  /// A shift in costs, with its estimate and interval turned into those of the figure itself.
+  Shift as_change_in(Goal goal) const;
 };
+
+/// Half the cost is twice the rate: -0.5 is +1 for a metric that is better higher.
+double as_change_in(Goal goal, double change_in_cost);
 
 /// Mann-Whitney's test with the Hodges-Lehmann estimate and interval, on logarithms.
 Shift shift_between(std::span<const double> base, std::span<const double> head);
@@ -44,6 +50,12 @@ std::vector<double> holm_adjusted(const std::vector<double>& p_values);
 
 /// The fewest samples a side with which the rank test can give a one-sided p of at most `p`.
 int samples_to_reach(double p);
+
+/// How many deviations above its mean a normal distribution leaves a tail of `p`.
+double normal_deviations(double p);
+
+/// Of the least-squares line.
+double slope(const std::vector<double>& x, const std::vector<double>& y);
 
 struct Interval {
   double estimate;

@@ -33,16 +33,16 @@ class Application : public Target {
   std::vector<Arm> arms(const protocol::Experiment& experiment) override;
 
   /// Names the device once a launch log has.
-  Fields<std::string> context() const override { return context_; }
+  RunContext context() const override { return context_; }
 
  private:
-  std::string filled_in(std::string text, const std::string& policy) const;
-  protocol::Reply run(const std::string& policy, Environment environment) const;
-  void probe(Row& row, const std::string& policy);
+  std::string filled_in(std::string text, const GridPolicy& policy) const;
+  protocol::Reply run(const GridPolicy& policy, Environment environment) const;
+  void probe(Row& row);
 
   Options options_;
   std::optional<Metric> metric_;
-  Fields<std::string> context_;
+  RunContext context_;
 };
 
 }  // namespace gridfit::tools

@@ -11,23 +11,6 @@ namespace {
 
 constexpr Seconds longest_start(60);
 
-Row row_for(const protocol::Case& subject, const protocol::Variant& variant,
-            const protocol::BenchmarkInfo& benchmark) {
-  Row row;
-  row.name = protocol::name_of(subject, variant);
-  row.labels.set("kernel", subject.benchmark);
-  row.labels.set("policy", variant.policy);
-  row.labels.set("data_type", subject.data_type);
-  if (!subject.operation.empty()) row.labels.set("operation", subject.operation);
-  row.labels.set("count", subject.host_count ? "host" : "device");
-  row.labels.set("timing", variant.timing);
-  row.numbers.set("size", static_cast<double>(subject.size));
-  if (benchmark.any_block) row.numbers.set("any_block", 1);
-  for (const auto& [axis, value] : subject.axes)
-    row.numbers.set("axis:" + axis, static_cast<double>(value));
-  return row;
-}
-
 }  // namespace
 
 BenchProgram::BenchProgram(std::string path, std::optional<Seconds> timeout,
@@ -92,9 +75,9 @@ protocol::Reply BenchProgram::ask(const protocol::Request& request) {
   } catch (const Interrupted&) {
     throw;
   } catch (const std::runtime_error& error) {
-    reply = {"failed", error.what()};
+    reply = {Status::failed, error.what()};
   }
-  if (reply.status == "failed") stop();
+  if (reply.status == Status::failed) stop();
   return reply;
 }
 
@@ -105,14 +88,14 @@ protocol::Reply BenchProgram::sample(const protocol::Case& subject,
   if (name != open_case_) {
     close_case();
     prepared_.clear();
-    if (protocol::Reply reply = ask({"open", subject}); reply.status != "ok") {
+    if (protocol::Reply reply = ask({"open", subject}); reply.status != Status::ok) {
       refused_case_ = {name, reply};
       return reply;
     }
     open_case_ = name;
   }
   if (prepared_.insert(protocol::name_of(subject, variant)).second) {
-    if (protocol::Reply reply = ask({"prepare", subject, variant}); reply.status != "ok")
+    if (protocol::Reply reply = ask({"prepare", subject, variant}); reply.status != Status::ok)
       return reply;
   }
   return ask({"sample", subject, variant, launches});
@@ -120,29 +103,24 @@ protocol::Reply BenchProgram::sample(const protocol::Case& subject,
 
 std::vector<Arm> BenchProgram::arms(const protocol::Experiment& experiment) {
   const protocol::Case& subject = experiment.subject;
-  const protocol::BenchmarkInfo& benchmark =
-      protocol::find_benchmark(description_, subject.benchmark);
   std::vector<Arm> arms;
   arms.reserve(experiment.variants.size());
   for (const protocol::Variant& variant : experiment.variants) {
-    arms.push_back(
-        {row_for(subject, variant, benchmark), [this, subject, variant](std::uint64_t launches) {
-           return sample(subject, variant, launches);
-         }});
+    Arm& arm = arms.emplace_back(Arm{{protocol::name_of(subject, variant), subject, variant}});
+    arm.row.any_block = experiment.any_block;
+    arm.run = [this, subject, variant](std::uint64_t launches) {
+      return sample(subject, variant, launches);
+    };
   }
   return arms;
 }
 
-Fields<std::string> BenchProgram::context() const {
+RunContext BenchProgram::context() const {
   const protocol::DeviceInfo& device = description_.devices.front();
-  Fields<std::string> context;
-  context.set("executable", path_);
-  context.set("platform", description_.platform);
-  context.set("device", device.name);
-  context.set("arch", device.arch);
-  context.set("cus", std::to_string(device.cus));
-  context.set("visible_devices", std::to_string(description_.devices.size()));
-  context.set("runtime_version", description_.runtime_version);
+  RunContext context = RunContext::of_new_run(path_);
+  context.device = {description_.platform, device.name, device.arch, device.cus};
+  context.visible_devices = static_cast<std::uint32_t>(description_.devices.size());
+  context.runtime_version = description_.runtime_version;
   return context;
 }
 

@@ -18,7 +18,7 @@ class BenchProgram : public Target {
   const protocol::Description& description() const { return description_; }
 
   std::vector<Arm> arms(const protocol::Experiment& experiment) override;
-  Fields<std::string> context() const override;
+  RunContext context() const override;
 
   /// Frees the data of the case that was sampled last.
   void close_case();

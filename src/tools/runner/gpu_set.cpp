@@ -1,8 +1,8 @@
 #include "tools/runner/gpu_set.hpp"
 
 #include <gridfit/core/device.hpp>
+#include <gridfit/detail/names.hpp>
 
-#include "core/names.hpp"
 #include "tools/support/text.hpp"
 
 #include <algorithm>

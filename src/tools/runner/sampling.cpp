@@ -1,6 +1,7 @@
 #include "tools/runner/sampling.hpp"
 
-#include "core/arithmetic.hpp"
+#include <gridfit/detail/arithmetic.hpp>
+
 #include "tools/results/statistics.hpp"
 
 #include <algorithm>
@@ -16,34 +17,29 @@ constexpr Seconds patience_per_arm(1);
 constexpr double batch_ns = 1e6;
 constexpr double largest_batch = 1024;
 
-std::string timing_of(const Arms& arms) { return arms.front()->row.labels.get("timing"); }
+Timing timing_of(const Arms& arms) { return arms.front()->row.variant.timing; }
 
 /// A GPU's samples are quick enough to go on until they settle. A CPU's or a program's are not.
-bool is_gpu_timing(const std::string& timing) { return timing == "cold" || timing == "batched"; }
+bool is_gpu_timing(Timing timing) { return timing == Timing::cold || timing == Timing::batched; }
 
-std::uint64_t warm_up_count(const protocol::Spec& spec, const std::string& timing) {
-  return spec.warmup_iters.value_or(is_gpu_timing(timing) ? 5 : timing == "run" ? 0 : 1);
+std::uint64_t warm_up_count(const protocol::Spec& spec, Timing timing) {
+  return spec.warmup_iters.value_or(is_gpu_timing(timing) ? 5 : timing == Timing::run ? 0 : 1);
 }
 
-std::optional<std::uint64_t> fixed_sample_count(const protocol::Spec& spec,
-                                                const std::string& timing) {
+std::optional<std::uint64_t> fixed_sample_count(const protocol::Spec& spec, Timing timing) {
   if (spec.repetitions) return spec.repetitions;
   if (!spec.test_iters) return is_gpu_timing(timing) ? std::nullopt : std::optional(usual_samples);
-  return timing == "batched" ? std::min(*spec.test_iters, usual_samples) : spec.test_iters;
+  return timing == Timing::batched ? std::min(*spec.test_iters, usual_samples) : spec.test_iters;
 }
 
 protocol::Reply run(Arm& arm, std::uint64_t launches) {
   protocol::Reply reply = arm.run(launches);
-  if (reply.status != "ok") {
-    arm.row.status = reply.status == "skipped" ? Status::skipped : Status::failed;
-    arm.row.message = reply.message;
+  if (reply.status != Status::ok) {
+    arm.row.mark(reply.status, reply.message);
     arm.row.times.clear();
     arm.row.metrics.clear();
   }
-  if (!reply.kernel_key.empty()) arm.row.labels.set("kernel_key", reply.kernel_key);
-  for (const auto& [key, number] : reply.numbers) {
-    if (key != "metric") arm.row.numbers.set(key, number);
-  }
+  arm.row.facts.update(reply.facts);
   return reply;
 }
 
@@ -51,8 +47,8 @@ void add_sample(Arm& arm) {
   const protocol::Reply reply = run(arm, arm.launches);
   if (!arm.is_ok()) return;
   arm.row.times.push_back(reply.ns);
-  arm.row.numbers.set("iterations", static_cast<double>(arm.launches));
-  if (reply.numbers.contains("metric")) arm.row.metrics.push_back(reply.numbers.at("metric"));
+  arm.row.launches_per_sample = arm.launches;
+  if (reply.metric) arm.row.metrics.push_back(*reply.metric);
 }
 
 /// Each order is followed by its reverse, which cancels steady drift, and then the order turns.
@@ -79,9 +75,7 @@ void sample_until_settled(const Arms& arms, const Step& step,
   do {
     sample(arms, usual_samples, [&](double) { step(std::min(spent(), 1.0)); });
   } while (!std::ranges::all_of(arms, is_done) && rounds_taken(arms) < most_samples && spent() < 1);
-  for (Arm* arm : arms) {
-    if (!is_done(arm)) arm->row.numbers.set("unsettled", 1);
-  }
+  for (Arm* arm : arms) arm->row.is_unsettled = !is_done(arm);
 }
 
 }  // namespace
@@ -93,8 +87,8 @@ Arms pointers_to(std::span<Arm> arms) {
 }
 
 std::vector<Arms> by_timing(const Arms& arms) {
-  std::map<std::string, Arms> groups;
-  for (Arm* arm : arms) groups[arm->row.labels.get("timing")].push_back(arm);
+  std::map<Timing, Arms> groups;
+  for (Arm* arm : arms) groups[arm->row.variant.timing].push_back(arm);
   std::vector<Arms> result;
   result.reserve(groups.size());
   for (auto& group : groups) result.push_back(std::move(group.second));
@@ -102,8 +96,8 @@ std::vector<Arms> by_timing(const Arms& arms) {
 }
 
 void warm_up(const Arms& arms, const protocol::Spec& spec, const Step& step) {
-  const std::string timing = timing_of(arms);
-  const bool sizes_batch = timing == "batched" && !spec.test_iters;
+  const Timing timing = timing_of(arms);
+  const bool sizes_batch = timing == Timing::batched && !spec.test_iters;
   const std::uint64_t rounds =
       std::max<std::uint64_t>(warm_up_count(spec, timing), sizes_batch ? 1 : 0);
   double slowest = 0;
@@ -117,7 +111,7 @@ void warm_up(const Arms& arms, const protocol::Spec& spec, const Step& step) {
   std::uint64_t launches = 1;
   if (sizes_batch) {
     launches = static_cast<std::uint64_t>(std::min(std::ceil(batch_ns / slowest), largest_batch));
-  } else if (spec.test_iters && timing != "run") {
+  } else if (spec.test_iters && timing != Timing::run) {
     launches = detail::divide_up(*spec.test_iters, fixed_sample_count(spec, timing).value_or(1));
   }
   for (Arm* arm : arms) {
@@ -142,7 +136,7 @@ bool has_settled(const std::vector<double>& figures) {
 
 void measure(const Arms& arms, const protocol::Spec& spec, const Step& step,
              const std::function<Seconds()>& clock) {
-  const std::string timing = timing_of(arms);
+  const Timing timing = timing_of(arms);
   const std::optional<std::uint64_t> samples = fixed_sample_count(spec, timing);
   const auto untimed = static_cast<double>(warm_up_count(spec, timing));
   const auto timed = static_cast<double>(spec.test_iters.value_or(samples.value_or(100)));

@@ -28,7 +28,7 @@ void sample(const Arms& arms, std::uint64_t rounds, const Step& step);
 bool has_settled(const std::vector<double>& figures);
 
 /// Warms up and samples arms of one timing: as often as the spec says, or else until the noise
-/// settles. An arm that never settles gets the number `unsettled`.
+/// settles. An arm that never settles is marked as unsettled.
 void measure(const Arms& arms, const protocol::Spec& spec, const Step& step,
              const std::function<Seconds()>& clock);
 

@@ -1,6 +1,7 @@
 #include "tools/runner/spec.hpp"
 
-#include "core/names.hpp"
+#include <gridfit/detail/names.hpp>
+
 #include "tools/support/json_reader.hpp"
 #include "tools/support/text.hpp"
 

@@ -1,7 +1,7 @@
 #include <gridfit/core/policy.hpp>
+#include <gridfit/detail/name_filter.hpp>
+#include <gridfit/detail/names.hpp>
 
-#include "core/names.hpp"
-#include "core/settings.hpp"
 #include "tools/runner/spec.hpp"
 #include "tools/support/text.hpp"
 
@@ -56,14 +56,18 @@ auto one_of(Values words) {
   };
 }
 
-std::string policy(Text text, Text origin) {
-  const Values words{"none", "default", "exact", "learned", "peer", "memcpy"};
-  std::string word = detail::lowercase(text);
-  if (std::ranges::find(words, word) != words.end()) return word;
-  const std::uint64_t cap = to_whole(text).value_or(0);
-  if (cap >= 1 && cap <= largest_cap) return std::to_string(cap);
-  fail("{}: '{}' is not a cap: give a whole number from 1 to {}, or one of {}", origin,
-       shortened(text, 60), largest_cap, fmt::join(words, ", "));
+protocol::GridPolicy policy(Text text, Text origin) {
+  const std::optional<std::uint64_t> cap = to_whole(text);
+  auto named = protocol::GridPolicy::named(cap ? std::to_string(*cap) : detail::lowercase(text));
+  if (named.kind() != protocol::GridPolicy::Kind::foreign) return named;
+  fail(
+      "{}: '{}' is not a cap: give a whole number from 1 to {}, or one of none, default, exact, "
+      "learned, peer, memcpy",
+      origin, shortened(text, 60), largest_cap);
+}
+
+protocol::Timing timing(Text text, Text origin) {
+  return protocol::timing_named(one_of({"cold", "batched", "single"})(text, origin));
 }
 
 std::uint32_t block(Text text, Text origin) {
@@ -112,9 +116,7 @@ const std::array<SpecKey, 15> keys{{
     {"blocks", "THREADS,...", "Block sizes (the kernel's own)",
      [](Spec& s, const Values& v, Text o) { s.blocks = list(v, o, block); }},
     {"timings", "HOW,...", "cold, batched or single (the first two on a GPU, the last on cpu)",
-     [](Spec& s, const Values& v, Text o) {
-       s.timings = list(v, o, one_of({"cold", "batched", "single"}));
-     }},
+     [](Spec& s, const Values& v, Text o) { s.timings = list(v, o, timing); }},
     {"warmup_iters", "N", "Untimed launches per row (5 on a GPU)",
      [](Spec& s, const Values& v, Text o) { s.warmup_iters = iterations(v, o, 0); }},
     {"test_iters", "N", "Timed launches per row",

@@ -25,10 +25,13 @@ class Target {
   virtual std::vector<Arm> arms(const protocol::Experiment& experiment) = 0;
 
   /// Where it runs, for the context of a results file.
-  virtual Fields<std::string> context() const = 0;
+  virtual RunContext context() const = 0;
 };
 
 /// Told the share of the work that is done, and what is being done now.
 using Progress = std::function<void(double share, std::string_view doing)>;
+
+/// Told of a row as soon as it has samples that are worth keeping, perhaps more than once.
+using KeepRow = std::function<void(const RunContext& context, const Row& row)>;
 
 }  // namespace gridfit::tools

@@ -1,6 +1,7 @@
 #include "tools/support/input.hpp"
 
-#include "core/names.hpp"
+#include <gridfit/detail/names.hpp>
+
 #include "tools/support/text.hpp"
 
 #include <zlib.h>

@@ -2,6 +2,7 @@
 
 #include "tools/support/text.hpp"
 
+#include <fmt/format.h>
 #include <rapidjson/error/en.h>
 #include <rapidjson/reader.h>
 

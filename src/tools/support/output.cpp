@@ -22,8 +22,8 @@ namespace fs = std::filesystem;
 }
 
 /// Where `path` leads, whether or not a file is there yet.
-struct Target {
-  explicit Target(const std::string& path) : file(path) {
+struct ResolvedPath {
+  explicit ResolvedPath(const std::string& path) : file(path) {
     constexpr int most_links = 40;
     std::error_code error;
     for (int links = 0; fs::is_symlink(file, error); ++links) {
@@ -48,7 +48,7 @@ struct Target {
 /// A new file beside the target, which becomes the target in one step or is removed.
 class Replacement {
  public:
-  explicit Replacement(const std::string& path) : path_(path), target_(Target(path).file) {
+  explicit Replacement(const std::string& path) : path_(path), target_(ResolvedPath(path).file) {
     if (path.empty()) refuse(path, ENOENT);
     struct stat old{};
     const bool exists = stat(target_.c_str(), &old) == 0;
@@ -97,14 +97,19 @@ int write_all(int descriptor, std::string_view content) {
 
 }  // namespace
 
-bool is_stream(const std::string& path) { return Target(path).is_stream(); }
+bool is_stream(const std::string& path) { return ResolvedPath(path).is_stream(); }
+
+bool has_content(const std::string& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored) && !fs::is_empty(path, ignored);
+}
 
 void check_writable(const std::string& path) {
   if (!is_stream(path)) const Replacement trial(path);
 }
 
 void write_file(const std::string& path, std::string_view content) {
-  if (const Target target(path); target.is_stream()) {
+  if (const ResolvedPath target(path); target.is_stream()) {
     const Descriptor stream(target.descriptor ? dup(*target.descriptor)
                                               : open(path.c_str(), O_WRONLY | O_CLOEXEC));
     const int error = stream.get() < 0 ? errno : write_all(stream.get(), content);

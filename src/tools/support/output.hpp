@@ -9,6 +9,9 @@ namespace gridfit::tools {
 /// be added to.
 bool is_stream(const std::string& path);
 
+/// False for an empty file, as mktemp leaves, and for what is not a file.
+bool has_content(const std::string& path);
+
 /// Fails now if write_file would be refused, so that no long work is lost. Changes nothing.
 void check_writable(const std::string& path);
 

@@ -1,6 +1,6 @@
 #include "tools/support/text.hpp"
 
-#include "core/names.hpp"
+#include <gridfit/detail/names.hpp>
 
 #include <algorithm>
 #include <array>

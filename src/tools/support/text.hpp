@@ -2,7 +2,7 @@
 
 #include <gridfit/core/error.hpp>
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <cstdint>
 #include <optional>

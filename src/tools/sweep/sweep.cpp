@@ -41,60 +41,50 @@ void measure_each_timing(std::vector<Arm>& arms, const protocol::Spec& spec, con
   }
 }
 
-}  // namespace
-
-Shard parse_shard(std::string_view text) {
-  const std::vector<std::string> parts = split(text, "/");
-  if (parts.size() == 2) {
-    const Shard shard{to_whole(parts[0]).value_or(UINT64_MAX), to_whole(parts[1]).value_or(0)};
-    if (shard.index < shard.count && shard.count <= most_shards) return shard;
-  }
-  fail("--shard: '{}' is not allowed: give I/N, with I from 0 to N - 1 and N up to {}", text,
-       most_shards);
+/// An application's runs may each have taken minutes, so they count before their row is finished.
+bool is_worth_keeping_unfinished(const Arm& arm) {
+  return arm.row.variant.timing == Timing::run && !arm.row.times.empty();
 }
 
-Results sweep(Target& target, const std::vector<Experiment>& experiments,
-              const protocol::Spec& spec, Shard shard, const Progress& progress) {
+}  // namespace
+
+Run sweep(Target& target, const std::vector<Experiment>& experiments, const protocol::Spec& spec,
+          Shard shard, const Progress& progress, const KeepRow& keep) {
   double total = 0;
   for (std::size_t i = 0; i < experiments.size(); ++i)
     total += shard.has(i) ? weight_of(experiments[i]) : 0;
 
-  Results results;
+  Run run{target.context()};
+  if (shard.count > 1) {
+    run.context.shard = shard;
+    run.context.sweep_id = identify(experiments);
+  }
   double done = 0;
-  bool interrupted = false;
-  for (std::size_t i = shard.index; i < experiments.size() && !interrupted; i += shard.count) {
+  for (std::size_t i = shard.index; i < experiments.size() && !run.context.is_partial;
+       i += shard.count) {
     const std::string name = protocol::name_of(experiments[i].subject);
     const double weight = weight_of(experiments[i]);
-    const Step step = [&](double share) { progress((done + share * weight) / total, name); };
     std::vector<Arm> arms;
+    const Step step = [&](double share) {
+      for (const Arm& arm : arms) {
+        if (is_worth_keeping_unfinished(arm)) keep(run.context, arm.row);
+      }
+      progress((done + share * weight) / total, name);
+    };
     try {
       step(0);
       arms = target.arms(experiments[i]);
+      run.context.device = target.context().device;  // An application's is known only now.
+      for (Arm& arm : arms) arm.row.case_index = i;
       measure_each_timing(arms, spec, step);
     } catch (const Interrupted&) {
-      interrupted = true;
-      // An application's runs may each have taken minutes, so those that ended are kept.
-      std::erase_if(arms, [](const Arm& arm) {
-        return arm.row.labels.get("timing") != "run" || arm.row.times.empty();
-      });
+      run.context.is_partial = true;
+      std::erase_if(arms, std::not_fn(is_worth_keeping_unfinished));
     }
-    for (Arm& arm : arms) {
-      arm.row.numbers.set("family_index", static_cast<double>(i));
-      results.rows.push_back(std::move(arm.row));
-    }
+    for (Arm& arm : arms) keep(run.context, run.rows.emplace_back(std::move(arm.row)));
     done += weight;
   }
-
-  results.context = target.context();
-  if (shard.count > 1) {
-    results.context.set("shard", fmt::format("{}/{}", shard.index, shard.count));
-    results.context.set("sweep_id", identify(experiments));
-  }
-  if (interrupted) {
-    results.context.set("partial", "true");
-    results.problems.emplace_back("the sweep was interrupted, so these results are partial");
-  }
-  return results;
+  return run;
 }
 
 }  // namespace gridfit::tools

@@ -1,7 +1,8 @@
 #include "tools/tune/present.hpp"
 
 #include "protocol/messages.hpp"
-#include "tools/support/json.hpp"
+#include "tools/results/statistics.hpp"
+#include "tools/support/json_writer.hpp"
 #include "tools/support/text.hpp"
 
 namespace gridfit::tools {
@@ -16,13 +17,13 @@ std::string cap_of(const Tuned& tuned) {
   return tuned.cap == Cap() ? "default" : to_string(tuned.cap);
 }
 
-bool is_from_cpu_platform(const Tuning& tuning) { return tuning.context.get("platform") == "cpu"; }
+double change_of(const Tuned& tuned) { return as_change_in(tuned.goal, tuned.change); }
 
 }  // namespace
 
 Document present(const Tuning& tuning) {
-  Document document{"gridfit tune", {describe_device(tuning.context) + "."}};
-  if (is_from_cpu_platform(tuning)) document.context.emplace_back(protocol::cpu_note);
+  Document document{"gridfit tune", {tuning.device.description() + "."}};
+  if (tuning.device.is_cpu_platform()) document.context.emplace_back(protocol::cpu_note);
   Table table{"",
               {text_column("kernel"),
                text_column("count on"),
@@ -37,7 +38,7 @@ Document present(const Tuning& tuning) {
     table.rows.push_back({tuned.kernel, counted_by(tuned),
                           counted_by(tuned).empty() ? "" : std::to_string(tuned.items),
                           cap_of(tuned), tuned.block == 0 ? "" : std::to_string(tuned.block),
-                          tuned.change < 0 ? format_change(tuned.change) : "",
+                          tuned.change < 0 ? format_change(change_of(tuned)) : "",
                           std::to_string(tuned.samples)});
   }
   table.prune();
@@ -51,21 +52,19 @@ Document present(const Tuning& tuning) {
   return document;
 }
 
-std::string to_json(const Tuning& tuning) {
-  Json json{{"device", describe_device(tuning.context)},
-            {"notes", tuning.notes},
-            {"choices", Json::array()}};
-  if (is_from_cpu_platform(tuning)) json["note"] = protocol::cpu_note;
-  for (const Tuned& tuned : tuning.choices) {
-    json["choices"].push_back({{"kernel", tuned.kernel},
-                               {"counted", counted_by(tuned).empty() ? "any" : counted_by(tuned)},
-                               {"items", tuned.items},
-                               {"policy", cap_of(tuned)},
-                               {"block", tuned.block},
-                               {"change", tuned.change},
-                               {"samples", tuned.samples}});
-  }
-  return dump(json, 2) + '\n';
+void write_json(JsonWriter& json, const Tuning& tuning) {
+  json.field("device", tuning.device.description());
+  json.field("notes", tuning.notes);
+  json.objects("choices", tuning.choices, [&](const Tuned& tuned) {
+    json.field("kernel", tuned.kernel);
+    json.field("counted", counted_by(tuned).empty() ? "any" : counted_by(tuned));
+    json.field("items", tuned.items);
+    json.field("policy", cap_of(tuned));
+    json.field("block", tuned.block);
+    json.field("change", change_of(tuned));
+    json.field("samples", tuned.samples);
+  });
+  if (tuning.device.is_cpu_platform()) json.field("note", protocol::cpu_note);
 }
 
 }  // namespace gridfit::tools

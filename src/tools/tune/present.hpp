@@ -6,6 +6,6 @@
 namespace gridfit::tools {
 
 Document present(const Tuning& tuning);
-std::string to_json(const Tuning& tuning);
+void write_json(JsonWriter& json, const Tuning& tuning);
 
 }  // namespace gridfit::tools

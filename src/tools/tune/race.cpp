@@ -9,7 +9,7 @@
 namespace gridfit::tools {
 namespace {
 
-// These come from the simulation in tests/tools/race_test.cpp.
+// These were chosen in a simulation like that of tests/tools/race_test.cpp, on other seeds.
 constexpr double confirming_share = 0.37;
 constexpr double confirming_alpha = 0.035;
 constexpr double least_gain = 0.005;

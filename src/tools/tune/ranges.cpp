@@ -21,10 +21,9 @@ std::uint64_t midpoint(const Tuned& lower, const Tuned& upper) {
 }  // namespace
 
 Profile updated(const Profile& profile, const Tuning& tuning) {
-  const Fields<std::string>& context = tuning.context;
-  const auto cus =
-      static_cast<std::uint32_t>(parse_whole(context.get("cus"), "cus", 1, UINT32_MAX));
-  const DeviceKey device = device_key(context.get("platform"), context.get("arch"), cus);
+  if (tuning.device.cus == 0) fail("the results do not say how many CUs the device has");
+  const DeviceKey device =
+      device_key(tuning.device.platform, tuning.device.arch, tuning.device.cus);
   const std::vector<Tuned>& choices = tuning.choices;
 
   std::vector<ProfileEntry> stretched;

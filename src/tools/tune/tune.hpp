@@ -15,10 +15,11 @@ struct Tuned {
   std::uint32_t block = 0;
   double change = 0;  ///< Of the cost, from the default's.
   std::size_t samples = 0;
+  Goal goal = Goal::less_time;
 };
 
 struct Tuning {
-  Fields<std::string> context;
+  RunDevice device;
   std::vector<Tuned> choices;  ///< In order of kernel, counted and items.
   std::vector<std::string> notes;
   bool any_failed = false;

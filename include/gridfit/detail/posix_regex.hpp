@@ -1,24 +1,28 @@
-#include "posix_regex.hpp"
+#pragma once
+
+// Shared by the library and the tools, and no part of the interface.
 
 #include <cctype>
+#include <string>
+#include <string_view>
 
 namespace gridfit::detail {
-namespace {
+namespace perl_style {
 
-bool take(std::string_view& text, std::string_view prefix) {
+inline bool take(std::string_view& text, std::string_view prefix) {
   if (text.substr(0, prefix.size()) != prefix) return false;
   text.remove_prefix(prefix.size());
   return true;
 }
 
-char take_one(std::string_view& text) {
+inline char take_one(std::string_view& text) {
   const char first = text.front();
   text.remove_prefix(1);
   return first;
 }
 
 /// glibc itself knows \w, \s, \b and their capitals.
-std::string escaped(char letter) {
+inline std::string escaped(char letter) {
   if (letter == 'd') return "[0-9]";
   if (letter == 'D') return "[^0-9]";
   // The edge of a word to glibc, and a template's bracket to Perl.
@@ -26,7 +30,7 @@ std::string escaped(char letter) {
   return {'\\', letter};
 }
 
-std::string escaped_in_brackets(char letter) {
+inline std::string escaped_in_brackets(char letter) {
   if (letter == 'd') return "[:digit:]";
   if (letter == 'w') return "[:alnum:]_";
   if (letter == 's') return "[:space:]";
@@ -35,7 +39,7 @@ std::string escaped_in_brackets(char letter) {
 }
 
 /// What follows a '[', up to its ']'.
-std::string take_brackets(std::string_view& text) {
+inline std::string take_brackets(std::string_view& text) {
   std::string set = take(text, "^") ? "[^" : "[";
   if (take(text, "]")) set += ']';
   while (!text.empty()) {
@@ -53,9 +57,18 @@ std::string take_brackets(std::string_view& text) {
   return set;
 }
 
-}  // namespace
+}  // namespace perl_style
 
-PosixRegex to_posix(std::string_view pattern) {
+/// A pattern for regcomp, which is all that the library may depend on.
+struct PosixRegex {
+  std::string pattern;
+  bool ignores_case = false;
+};
+
+/// Lets names be matched in the Perl style of --metric. A POSIX pattern keeps its meaning, but for
+/// a backslash inside brackets, which no name holds.
+inline PosixRegex to_posix(std::string_view pattern) {
+  using namespace perl_style;
   PosixRegex posix{"", take(pattern, "(?i)")};
   while (!pattern.empty()) {
     if (take(pattern, "(?:")) {

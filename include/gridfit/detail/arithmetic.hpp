@@ -1,5 +1,7 @@
 #pragma once
 
+// Shared by the library and the tools, and no part of the interface.
+
 #include <cstdint>
 
 namespace gridfit::detail {

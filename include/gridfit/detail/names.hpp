@@ -1,4 +1,6 @@
-#include "names.hpp"
+#pragma once
+
+// Shared by the library and the tools, and no part of the interface.
 
 #include <cxxabi.h>
 
@@ -9,12 +11,14 @@
 #include <cstdlib>
 #include <memory>
 #include <numeric>
+#include <string>
+#include <string_view>
 #include <utility>
+#include <vector>
 
 namespace gridfit::detail {
-namespace {
 
-std::size_t edit_distance(std::string_view a, std::string_view b) {
+inline std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
   for (const char letter : a) {
@@ -27,9 +31,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-}  // namespace
-
-std::string lowercase(std::string_view text) {
+inline std::string lowercase(std::string_view text) {
   std::string result(text);
   for (char& letter : result) {
     letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
@@ -37,7 +39,8 @@ std::string lowercase(std::string_view text) {
   return result;
 }
 
-std::string in_quotes(std::string_view text) {
+/// As a string of JSON or C++, so that a name cannot break a line.
+inline std::string in_quotes(std::string_view text) {
   std::string result = "\"";
   for (const char letter : text) {
     if (static_cast<unsigned char>(letter) < ' ') {
@@ -52,7 +55,8 @@ std::string in_quotes(std::string_view text) {
   return result + '"';
 }
 
-std::string nearest(std::string_view name, const std::vector<std::string>& candidates) {
+/// The candidate with the fewest edits from `name`, for "did you mean".
+inline std::string nearest(std::string_view name, const std::vector<std::string>& candidates) {
   const std::string wanted = lowercase(name.substr(0, 200));
   const auto best =
       std::min_element(candidates.begin(), candidates.end(), [&](const auto& a, const auto& b) {
@@ -61,7 +65,8 @@ std::string nearest(std::string_view name, const std::vector<std::string>& candi
   return best == candidates.end() ? "" : *best;
 }
 
-std::string demangle(const std::string& symbol) {
+/// `symbol` itself if it is not a mangled C++ name.
+inline std::string demangle(const std::string& symbol) {
   // The demangler would also read a kernel called "f" as the type "float".
   if (symbol.rfind("_Z", 0) != 0) return symbol;
   const std::unique_ptr<char, void (*)(void*)> name(
@@ -69,7 +74,8 @@ std::string demangle(const std::string& symbol) {
   return name ? name.get() : symbol;
 }
 
-bool names_a_lambda(std::string_view demangled) {
+/// Whether a demangled name involves a lambda, whose number shifts as code is edited.
+inline bool names_a_lambda(std::string_view demangled) {
   // As libstdc++, libc++ and clang's own numbering spell it.
   const auto holds = [&](std::string_view mark) {
     return demangled.find(mark) != std::string_view::npos;

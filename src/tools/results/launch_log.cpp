@@ -1,7 +1,13 @@
-#include "core/names.hpp"
-#include "tools/results/kernel_counts_json.hpp"
+#include "tools/results/launch_log.hpp"
+
+#include <gridfit/detail/names.hpp>
+
+#include "tools/support/json_reader.hpp"
+#include "tools/support/json_writer.hpp"
+#include "tools/support/text.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace gridfit::tools {
 
@@ -23,7 +29,7 @@ void KernelCounts::add(const KernelCounts& more) {
   capped_by_profile |= more.capped_by_profile;
 }
 
-KernelCounts counts_in(const Record& record) {
+KernelCounts read_counts(const Record& record) {
   const auto whole = [&](std::string_view key) { return record.whole(key).value_or(0); };
   KernelCounts counts{.kernel = record.text("kernel"),
                       .order = whole("order"),
@@ -45,20 +51,48 @@ KernelCounts counts_in(const Record& record) {
   return counts;
 }
 
-Json to_json(const KernelCounts& counts, Json object) {
-  object.update({{"kernel", counts.kernel},
-                 {"order", counts.order},
-                 {"launches", counts.launches},
-                 {"blocks", counts.blocks},
-                 {"min_grid", counts.min_grid},
-                 {"max_grid", counts.max_grid},
-                 {"idle_blocks", counts.watched() > 0 ? Json(counts.idle_blocks) : Json()},
-                 {"max_trips", counts.max_trips ? Json(*counts.max_trips) : Json()},
-                 {"unwatched", counts.unwatched},
-                 {"profile_misses", counts.profile_misses},
-                 {"drops_work", counts.drops_work ? Json(*counts.drops_work) : Json()}});
-  if (counts.unwatched > 0) object["unwatched_reason"] = counts.unwatched_reason;
-  return object;
+void write_counts(JsonWriter& json, const KernelCounts& counts) {
+  json.field("kernel", counts.kernel);
+  json.field("order", counts.order);
+  json.field("launches", counts.launches);
+  json.field("blocks", counts.blocks);
+  json.field("min_grid", counts.min_grid);
+  json.field("max_grid", counts.max_grid);
+  json.field("idle_blocks",
+             counts.watched() > 0 ? std::optional(counts.idle_blocks) : std::nullopt);
+  json.field("max_trips", counts.max_trips);
+  json.field("unwatched", counts.unwatched);
+  json.field("profile_misses", counts.profile_misses);
+  json.field("drops_work", counts.drops_work);
+  if (counts.unwatched > 0) json.field("unwatched_reason", counts.unwatched_reason);
+}
+
+void LaunchLog::add(const KernelCounts& counts) {
+  const auto [place, is_new] = places_.try_emplace(counts.kernel, kernels_.size());
+  if (is_new) {
+    kernels_.push_back(counts);
+  } else {
+    kernels_[place->second].add(counts);
+  }
+}
+
+KernelCounts LaunchLog::total() const {
+  KernelCounts all;
+  for (const KernelCounts& kernel : kernels_) all.add(kernel);
+  return all;
+}
+
+void LogReader::read_shape(const Record& record) { shapes_.add(read_counts(record)); }
+
+void LogReader::read_kernel(const Record& record) {
+  if (!record.find("kernel")) fail("it holds neither results nor a launch log");
+  if (log.kernels().empty()) {
+    log.device = {record.text("platform"), record.text("device"), record.text("arch"),
+                  static_cast<std::uint32_t>(record.whole("cus").value_or(0))};
+  }
+  KernelCounts counts = read_counts(record);
+  counts.add(std::exchange(shapes_, {}));
+  log.add(counts);
 }
 
 }  // namespace gridfit::tools

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "tools/results/context.hpp"
+
+#include <unordered_map>
+
+namespace gridfit::tools {
+
+class JsonWriter;
+class Record;
+
+/// What a launch log says of one kernel, summed over its shapes, devices and processes.
+struct KernelCounts {
+  void add(const KernelCounts& more);
+
+  std::uint64_t watched() const { return launches - unwatched; }
+  double per_launch(std::uint64_t total) const {
+    return static_cast<double>(total) / static_cast<double>(launches);
+  }
+  bool is_unnamed() const { return kernel.starts_with("unnamed kernel "); }
+  std::string shown_name() const;
+
+  std::string kernel;
+  std::uint64_t order = 0;  ///< Of first use, from 1. Version 0.1 did not log it.
+  std::uint64_t launches = 0;
+  std::uint64_t blocks = 0;
+  std::uint64_t min_grid = 0;
+  std::uint64_t max_grid = 0;
+  std::uint64_t idle_blocks = 0;  ///< This and max_trips leave out the unwatched launches.
+  std::optional<std::uint64_t> max_trips;
+  std::uint64_t unwatched = 0;
+  std::string unwatched_reason;
+  std::uint64_t profile_misses = 0;
+  std::optional<bool> drops_work;
+  bool capped_by_environment = false;
+  bool capped_by_profile = false;
+};
+
+/// From a log's kernel, one of its shapes, or what write_counts wrote: all use the same keys.
+KernelCounts read_counts(const Record& record);
+void write_counts(JsonWriter& json, const KernelCounts& counts);
+
+/// What one or more processes launched.
+class LaunchLog {
+ public:
+  /// Adds to the kernel of that name, if there is one.
+  void add(const KernelCounts& counts);
+
+  /// In order of first appearance.
+  const std::vector<KernelCounts>& kernels() const { return kernels_; }
+  KernelCounts total() const;
+
+  RunDevice device;
+  std::vector<std::string> problems;  ///< Files that were left out, and why.
+
+ private:
+  std::vector<KernelCounts> kernels_;
+  std::unordered_map<std::string, std::size_t> places_;
+};
+
+/// The key of a log's format version, which tells it from results.
+inline constexpr std::string_view log_format_key = "gridfit_log";
+
+/// Takes a log's records as they end: a kernel's shapes come before it.
+class LogReader {
+ public:
+  void read_shape(const Record& record);
+  void read_kernel(const Record& record);
+
+  LaunchLog log;
+
+ private:
+  KernelCounts shapes_;
+};
+
+}  // namespace gridfit::tools

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "tools/results/results.hpp"
+
+namespace gridfit::tools {
+
+/// Takes NVBench's records as they end: summaries before their state, and states before their
+/// benchmark.
+class NvbenchReader {
+ public:
+  void read_device(const Record& record, RunDevice& device);
+  void read_summary(const Record& record);
+  void read_state(const Record& record);
+
+  /// False if the file is not NVBench's.
+  bool read_benchmark(const Record& record, RowIndex& rows);
+
+ private:
+  double summary(const std::string& tag) const;
+
+  std::string devices_;
+  std::unordered_map<std::string, double> summaries_;
+  std::vector<Row> states_;
+};
+
+}  // namespace gridfit::tools
