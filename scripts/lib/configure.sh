@@ -53,14 +53,14 @@ try_cmake() {
 build_with_conda() {
   [[ $PATH != "$environment/bin:"* ]] || return 0
   make_environment "$environment" "$root/environment.yml" || return
-  local gcc
   use_environment "$environment"
-  if [[ $platform == amd ]]; then
-    # Conda's compiler sees only its own old C library, and ROCm was built against this system's.
-    gcc=--gcc-install-dir=$(dirname "$("$CXX" -print-libgcc-file-name)")
-    unset CC CXX
-    if has_own_rocm; then export CXX=$rocm/llvm/bin/clang++ CXXFLAGS="$gcc ${CXXFLAGS:-}" HIPFLAGS="$gcc ${HIPFLAGS:-}"; fi
-  fi
+  [[ $platform == amd ]] || return 0
+  # Conda's compiler and linker see only conda's own C library, and ROCm needs this system's.
+  local flags
+  flags="--gcc-install-dir=$(dirname "$("$CXX" -print-libgcc-file-name)") -fuse-ld=lld -Qunused-arguments"
+  unset CC CXX
+  has_own_rocm || return 0
+  export CXX=$rocm/llvm/bin/clang++ CXXFLAGS="$flags ${CXXFLAGS:-}" HIPFLAGS="$flags ${HIPFLAGS:-}"
 }
 
 # fetch_chart_js FOLDER: the version that the browser tests use.
