@@ -5,9 +5,8 @@
 #include "grid_barrier.hpp"
 
 __global__ void loads_before_its_loop(float* x, const volatile std::uint16_t* a, gridfit::Count n) {
-  const auto range = gridfit::grid_stride(n);
   const float factor = a[threadIdx.x];
-  for (auto i : range) x[i] *= factor;
+  for (auto i : gridfit::grid_stride(n)) x[i] *= factor;
 }
 
 __global__ void stores_after_its_loop(float* x, float a, gridfit::Count n) {
