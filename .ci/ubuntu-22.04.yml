@@ -4,7 +4,7 @@ channels:
 dependencies:
   - benchmark=1.6
   - boost-cpp=1.78 # Ubuntu has 1.74, as does Debian 12 in the other stages.
-  - cli11=2.3.1 # Ubuntu has 2.1.
+  - cli11=2.3.1 # Ubuntu has 2.1, as does Debian 12.
   - cmake=3.22
   - fmt=8.1.1
   - gmock=1.11

@@ -29,6 +29,15 @@ void refuse_extras(const CLI::App& parser) {
   }
 }
 
+/// Newer versions of CLI11 refill a footer as prose, which would break the examples in it.
+class VerbatimFooter : public CLI::Formatter {
+  std::string make_footer(const CLI::App*) const override { return ""; }
+  std::string make_help(const CLI::App* app, std::string name,
+                        CLI::AppFormatMode mode) const override {
+    return Formatter::make_help(app, std::move(name), mode) + Formatter::make_footer(app);
+  }
+};
+
 /// False if it has answered --help or --version instead.
 bool parse(CLI::App& app, const std::vector<std::string>& words) try {
   app.parse(std::vector(words.rbegin(), words.rend()));
@@ -111,6 +120,7 @@ Exit dispatch(const std::vector<Command*>& commands, std::vector<std::string> wo
   app.footer(
       "Example:\n  gridfit sweep\n\nExit status: 0 success, 1 a regression or a failed run, 2 bad "
       "usage or input, 3 inconclusive.");
+  app.formatter(std::make_shared<VerbatimFooter>());
   app.get_formatter()->column_width(32);
   app.require_subcommand(1);
   std::vector<std::string> names;
