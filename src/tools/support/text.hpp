@@ -2,7 +2,7 @@
 
 #include <gridfit/core/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <optional>
