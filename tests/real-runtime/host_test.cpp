@@ -3,7 +3,7 @@
 #include <gridfit/gridfit.hpp>
 #include <gridfit/hip/resources.hpp>
 
-#include "real-runtime/model.hpp"
+#include "model.hpp"
 
 #include <gmock/gmock.h>
 
