@@ -125,20 +125,32 @@ void launch_by_hip(benchmark::State& state) {
 }
 BENCHMARK(launch_by_hip);
 
-/// With the HIP calls that the log adds.
+/// With the HIP calls that the log adds, and those that GRIDFIT_TRIAL_CAPS adds to them.
+template <bool timed>
 void launch_by_hip_with_copies(benchmark::State& state) {
+  const Event start, stop, finished;
+  check(hipEventRecord(finished, nullptr));
+  check(hipEventSynchronize(finished));
   int* pinned = nullptr;
   check(hipHostMalloc(&pinned, sizeof(int)));
-  time_launches(state, [pinned](Count n, int* out, hipStream_t stream) {
+  time_launches(state, [&](Count n, int* out, hipStream_t stream) {
     hipStreamCaptureStatus status{};
     check(hipStreamIsCapturing(stream, &status));
     for (int copy = 0; copy < 2; ++copy)
       check(hipMemcpyAsync(pinned, n.address, sizeof(int), hipMemcpyDefault, stream));
+    if (timed) {
+      float milliseconds = 0;
+      check(hipEventQuery(finished));
+      check(hipEventElapsedTime(&milliseconds, finished, finished));
+      check(hipEventRecord(start, stream));
+    }
     hipLaunchKernelGGL(strides, 1, 1, 0, stream, n, out);
+    if (timed) check(hipEventRecord(stop, stream));
   });
   check(hipHostFree(pinned));
 }
-BENCHMARK(launch_by_hip_with_copies);
+BENCHMARK(launch_by_hip_with_copies<false>)->Name("launch_by_hip_with_copies");
+BENCHMARK(launch_by_hip_with_copies<true>)->Name("launch_by_hip_with_copies_and_events");
 
 void capture_query(benchmark::State& state) {
   const Stream stream;

@@ -99,6 +99,7 @@ void LaunchLog::start_afresh() {
   plans_.clear();
   for (auto& [key, entry] : entries_) {
     entry.profile_misses = 0;
+    entry.times = {};
     for (auto& [shape, tally] : entry.tallies) tally = {};
   }
 }

@@ -5,6 +5,8 @@
 #include <gridfit/core/launch.hpp>
 #include <gridfit/core/profile.hpp>
 
+#include "trials.hpp"
+
 #include <array>
 #include <atomic>
 #include <cstdint>
@@ -82,6 +84,8 @@ struct LogEntry {
   /// For each checked kernel of this name, by whether it ever read the grid's size: whether it ran
   /// with too few blocks for one trip.
   std::map<const std::atomic<bool>*, bool> ran_short;
+
+  LaunchTimes times;
 };
 
 class LaunchLog {

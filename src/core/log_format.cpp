@@ -4,6 +4,7 @@
 
 #include "launch_log.hpp"
 
+#include <cmath>
 #include <utility>
 
 namespace gridfit::detail {
@@ -63,6 +64,29 @@ std::string shape_as_json(const LogEntry::Shape& shape, const LaunchTally& tally
          (unwatched > 0 ? field("unwatched_reason", in_quotes(why_unwatched(tally))) : "") + "}";
 }
 
+std::string whole_ns(double ns) { return to_string(std::llround(ns)); }
+
+std::string launch_as_json(const TimedLaunch& launch) {
+  constexpr std::array drawn{"never", "per_run", "per_launch"};
+  return "{\"turn\": " + to_string(launch.turn) +
+         field("policy", in_quotes(launch.candidate.name())) +
+         field("drawn", in_quotes(drawn[static_cast<std::size_t>(launch.drawn)])) +
+         field("count", in_quotes(launch.host_count ? "host" : "device")) +
+         field("planned_items", to_string(launch.size)) +
+         field("n", launch.count ? to_string(*launch.count) : "null") +
+         field("grid", to_string(launch.grid)) + field("own_grid", to_string(launch.own_grid)) +
+         field("trips", to_string(launch.trips)) + field("ns", whole_ns(launch.ns)) + "}";
+}
+
+std::string times_as_json(const LaunchTimes& times) {
+  if (times.launches == 0) return "";
+  std::string sample;
+  for (const TimedLaunch& launch : times.sample)
+    sample += (sample.empty() ? "\n    " : ",\n    ") + launch_as_json(launch);
+  return field("timed_launches", to_string(times.launches)) +
+         field("timed_ns", whole_ns(times.ns)) + field("sample", "[" + sample + "]");
+}
+
 std::string entry_as_json(const LogEntry& entry) {
   std::string shapes;
   for (const auto& [shape, tally] : entry.tallies)
@@ -75,7 +99,7 @@ std::string entry_as_json(const LogEntry& entry) {
          field("order", to_string(entry.order)) +
          field("drops_work", !drops ? "null" : (*drops ? "true" : "false")) +
          field("profile_misses", to_string(entry.profile_misses)) +
-         field("shapes", "[" + shapes + "]") + "}";
+         field("shapes", "[" + shapes + "]") + times_as_json(entry.times) + "}";
 }
 
 }  // namespace

@@ -15,12 +15,16 @@ constexpr std::size_t most_plans_kept = 128;
 }  // namespace
 
 Planner::Planner(const KernelFacts& kernel, const Directions& directions)
-    : has_profile_(directions.has_profile), kernel_(kernel), choices_(1) {
-  std::map<std::tuple<Cap::Kind, std::int64_t, std::uint32_t>, std::uint32_t> places;
+    : has_profile_(directions.has_profile), kernel_(kernel), choices_(1), learns_(1) {
+  std::map<std::tuple<Cap::Kind, std::int64_t, std::uint32_t, bool>, std::uint32_t> places;
   const auto choice_of = [&](const ProfileEntry& entry) {
-    const auto [place, is_new] = places.try_emplace({entry.cap.kind, entry.cap.value, entry.block},
-                                                    static_cast<std::uint32_t>(choices_.size()));
-    if (is_new) choices_.push_back({entry.cap, CapSource::profile, entry.block});
+    const auto [place, is_new] =
+        places.try_emplace({entry.cap.kind, entry.cap.value, entry.block, entry.learned},
+                           static_cast<std::uint32_t>(choices_.size()));
+    if (is_new) {
+      choices_.push_back({entry.cap, CapSource::profile, entry.block});
+      learns_.push_back(entry.learned && directions.environment_cap.kind == Cap::Kind::unset);
+    }
     return place->second;
   };
   for (const bool host_counts : {false, true}) {

@@ -47,6 +47,11 @@ class Planner {
     return choices_[sizes_holding(work, policy).choice];
   }
 
+  /// Whether the profile asks for a learned count.
+  bool learns(const Work& work, const Policy& policy) {
+    return learns_[sizes_holding(work, policy).choice];
+  }
+
   bool misses_profile(const Work& work, const Policy& policy) {
     return has_profile_ && sizes_holding(work, policy).choice == untuned;
   }
@@ -94,6 +99,7 @@ class Planner {
   Sizes all_sizes_;
   const KernelFacts& kernel_;
   std::vector<Override> choices_;  ///< Each distinct thing that is asked for from outside.
+  std::vector<bool> learns_;       ///< For each choice.
 
   /// By whether the host knows the count, and whether the block is free.
   std::array<std::array<std::vector<Sizes>, 2>, 2> runs_;

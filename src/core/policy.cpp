@@ -92,6 +92,7 @@ std::string to_string(const Policy& policy) {
   };
   add("cap", &Policy::cap);
   add("cap_per_batch", &Policy::cap_per_batch);
+  add("learned", &Policy::learned);
   add("min_blocks", &Policy::min_blocks);
   add("max_blocks", &Policy::max_blocks);
   add("block", &Policy::block);

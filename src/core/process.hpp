@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -23,7 +24,9 @@ struct Process {
   std::recursive_mutex mutex;
 
   std::optional<Settings> settings;
+  Settings::EntriesByKernel embedded_profile;
   LaunchLog log;
+  std::map<const void*, std::atomic<bool>> promised_kernels;  ///< Whether `plan` was called.
   std::uint64_t launches_that_dropped_work = 0;
   std::uint32_t unloads = 0;
   std::uint32_t forks = 0;  ///< Between the program's start and this process.

@@ -19,7 +19,7 @@ auto group_of(const ProfileEntry& entry) {
 
 bool continues(const ProfileEntry& lower, const ProfileEntry& upper) {
   return group_of(lower) == group_of(upper) && lower.cap == upper.cap &&
-         lower.block == upper.block && upper.min_items != 0 &&
+         lower.block == upper.block && lower.learned == upper.learned && upper.min_items != 0 &&
          lower.max_items == upper.min_items - 1;
 }
 

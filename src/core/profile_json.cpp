@@ -7,6 +7,8 @@
 
 #ifdef GRIDFIT_WITH_PROFILES
 
+#include "trials.hpp"
+
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -48,8 +50,9 @@ ProfileEntry read_entry(const Json& json) {
   entry.device = device_key(text_at(json, "platform"), text_at(json, "arch"),
                             static_cast<std::uint32_t>(number_at(json, "cus", 1, 65535)));
   entry.kernel = text_at(json, "kernel");
-  const std::string cap = text_at(json, "cap");
-  if (detail::lowercase(cap) != "default") entry.cap = parse_cap(cap, "\"cap\"");
+  const auto chosen = detail::Candidate::named(text_at(json, "cap"), "\"cap\"");
+  entry.cap = chosen.cap;
+  entry.learned = chosen.learned;
 
   const std::vector<std::string> keys{"platform",  "arch",      "cus", "kernel", "count",
                                       "min_items", "max_items", "cap", "block"};
@@ -91,7 +94,7 @@ struct NestingLimit : nlohmann::detail::json_sax_acceptor<Json> {
   int depth = 0;
 };
 
-Json parse_file(const std::string& path) {
+std::string read_file(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
   std::string text;
   for (std::array<char, 65536> chunk{}; file && text.size() <= largest_file;) {
@@ -100,6 +103,10 @@ Json parse_file(const std::string& path) {
   }
   if (text.size() > largest_file) throw Error("it is larger than the limit of 16 MiB");
   if (!file.eof()) throw Error(std::strerror(errno));
+  return text;
+}
+
+Json parse_text(std::string_view text) {
   // The parser's own callback would take time quadratic in the entries.
   NestingLimit nesting;
   Json::sax_parse(text, &nesting, Json::input_format_t::json, true, true);
@@ -137,8 +144,9 @@ Json entry_json(const ProfileEntry& entry) {
   }
   if (entry.min_items > 0) json["min_items"] = entry.min_items;
   if (entry.max_items != ProfileEntry::unbounded) json["max_items"] = entry.max_items;
-  json["cap"] =
-      entry.cap.kind == Cap::Kind::per_cu ? Json(entry.cap.value) : Json(to_string(entry.cap));
+  json["cap"] = entry.cap.kind == Cap::Kind::per_cu
+                    ? Json(entry.cap.value)
+                    : Json(detail::Candidate{entry.cap, entry.learned}.name());
   if (entry.block != 0) json["block"] = entry.block;
   return json;
 }
@@ -147,9 +155,17 @@ Json entry_json(const ProfileEntry& entry) {
 
 Profile read_profile(const std::string& path) {
   try {
-    return read_entries(parse_file(path));
+    return read_entries(parse_text(read_file(path)));
   } catch (const std::exception& error) {
     throw Error("cannot use the profile " + path + ": " + error.what());
+  }
+}
+
+Profile parse_profile(std::string_view json) {
+  try {
+    return read_entries(parse_text(json));
+  } catch (const std::exception& error) {
+    throw Error(std::string("cannot use the embedded profile: ") + error.what());
   }
 }
 
@@ -174,6 +190,8 @@ Profile read_profile(const std::string& path) {
   throw Error("cannot use the profile " + path +
               ": gridfit was built without GRIDFIT_WITH_PROFILES");
 }
+
+Profile parse_profile(std::string_view) { return read_profile("that is embedded"); }
 
 std::string to_json(const Profile&) {
   throw Error("cannot write a profile: gridfit was built without GRIDFIT_WITH_PROFILES");

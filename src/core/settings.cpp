@@ -7,6 +7,7 @@
 #include "process.hpp"
 #include "settings.hpp"
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 
@@ -28,18 +29,21 @@ bool log_as_json(const std::string& log) {
   return format == "json";
 }
 
-std::optional<Settings::EntriesByKernel> load_profile(const std::string& path) {
-  if (path.empty()) return std::nullopt;
-  Profile profile = read_profile(path);
+Settings::EntriesByKernel by_kernel(Profile profile, const std::string& path) {
   for (const std::string& warning : profile.warnings())
     std::fprintf(stderr, "gridfit: warning: in the profile %s, %s\n", path.c_str(),
                  warning.c_str());
-  Settings::EntriesByKernel by_kernel;
+  Settings::EntriesByKernel grouped;
   for (ProfileEntry& entry : profile.entries) {
-    Profile& own = by_kernel[entry.kernel];
+    Profile& own = grouped[entry.kernel];
     own.entries.push_back(std::move(entry));
   }
-  return by_kernel;
+  return grouped;
+}
+
+std::optional<Settings::EntriesByKernel> load_profile(const std::string& path) {
+  if (path.empty()) return std::nullopt;
+  return by_kernel(read_profile(path), path);
 }
 
 Settings read_environment(const std::string& profile_path) {
@@ -51,25 +55,31 @@ Settings read_environment(const std::string& profile_path) {
   read.profile = load_profile(profile_path);
   read.log = variable("GRIDFIT_LOG");
   read.log_as_json = log_as_json(read.log);
+  read.trials = Trials::from_environment();
   return read;
 }
 
 }  // namespace
 
+bool Settings::may_cap(const std::string& kernel) const {
+  const auto matches = name_filter(capped_kernels, "GRIDFIT_KERNELS");
+  return matches(kernel) || matches(demangle(kernel));
+}
+
 Directions Settings::directions_for(const DeviceKey& device, const std::string& kernel) const {
   Directions directions;
-  if (cap.kind != Cap::Kind::unset) {
-    const auto is_capped = name_filter(capped_kernels, "GRIDFIT_KERNELS");
-    if (is_capped(kernel) || is_capped(demangle(kernel))) directions.environment_cap = cap;
-  }
-  directions.has_profile = profile.has_value();
-  if (!profile) return directions;
-  for (const std::string& name : {kernel, std::string("*")}) {
-    const auto found = profile->find(name);
-    if (found == profile->end()) continue;
-    const std::vector<ProfileEntry> entries = found->second.entries_for(device, name);
-    directions.entries.insert(directions.entries.end(), entries.begin(), entries.end());
-  }
+  if (cap.kind != Cap::Kind::unset && may_cap(kernel)) directions.environment_cap = cap;
+  const auto add_from = [&](const EntriesByKernel& source) {
+    for (const std::string& name : {kernel, std::string("*")}) {
+      const auto found = source.find(name);
+      if (found == source.end()) continue;
+      const std::vector<ProfileEntry> entries = found->second.entries_for(device, name);
+      directions.entries.insert(directions.entries.end(), entries.begin(), entries.end());
+    }
+  };
+  if (profile) add_from(*profile);
+  add_from(LockedProcess()->embedded_profile);
+  directions.has_profile = profile || !directions.entries.empty();
   return directions;
 }
 
@@ -93,6 +103,18 @@ Launch preview_launch(std::string_view platform, const Device& device, Work work
   }();
   return plan(device, work, policy, {},
               detail::Planner(kernel, directions).override_for(work, policy));
+}
+
+void embed_profile(std::string_view json) {
+  detail::Settings::EntriesByKernel added =
+      detail::by_kernel(parse_profile(json), "that is embedded");
+  const detail::LockedProcess process;
+  for (auto& [kernel, profile] : added) {
+    // Merging lets the last of two entries hold, and a profile the first.
+    std::reverse(profile.entries.begin(), profile.entries.end());
+    process->embedded_profile[kernel].merge_all(profile.entries);
+  }
+  ++process->changes;
 }
 
 void use_profile(const std::string& path) {

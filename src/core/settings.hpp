@@ -3,6 +3,8 @@
 #include <gridfit/core/policy.hpp>
 #include <gridfit/core/profile.hpp>
 
+#include "trials.hpp"
+
 #include <map>
 #include <optional>
 #include <string>
@@ -22,12 +24,14 @@ struct Settings {
   using EntriesByKernel = std::map<std::string, Profile>;
 
   Directions directions_for(const DeviceKey& device, const std::string& kernel) const;
+  bool may_cap(const std::string& kernel) const;
 
   Cap cap;                                 ///< GRIDFIT_MAX_BLOCKS_PER_CU
   std::string capped_kernels;              ///< GRIDFIT_KERNELS
   std::optional<EntriesByKernel> profile;  ///< GRIDFIT_PROFILE, or use_profile
   std::string log;                         ///< GRIDFIT_LOG
   bool log_as_json = false;                ///< GRIDFIT_LOG_FORMAT
+  Trials trials;
 };
 
 /// Reads the environment on first use. A bad value is an Error each time. Where another thread may

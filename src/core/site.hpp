@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <functional>
 #include <string_view>
+#include <vector>
 
 namespace gridfit::detail {
 
@@ -43,18 +44,31 @@ class Site {
 
   /// Plans, and takes the plan for a launch that the program may make by itself.
   Launch plan(const Work& work, const Policy& policy) const {
-    Launch launch = choose(work, policy);
-    if (log_ != nullptr) log_plan(launch, policy);
-    if (launch.limited_by != Limit::work && !is_checked(launch)) check_plan(launch);
+    Launch launch = only_chooses_.load(std::memory_order_relaxed) ? choose(work, policy)
+                                                                  : promise(work, policy);
+    note(launch, policy);
     return launch;
   }
 
-  /// Plans, and leaves no trace.
-  Launch choose(const Work& work, const Policy& policy) const {
-    Launch launch = planner_.load(std::memory_order_acquire)->plan(work, policy);
-    launch.kernel = name_;
-    launch.receipt.site = told_of_launches_;
+  /// Plans for a launch that follows at once, so that the program relies on nothing.
+  Launch plan_launch(const Work& work, const Policy& policy) const {
+    Launch launch = choose(work, policy);
+    note(launch, policy);
     return launch;
+  }
+
+  /// The same, under a candidate drawn at random. `learned` is the work with a guess, or null.
+  Launch try_launch(const Work& work, const Work* learned, const Policy& policy) const;
+
+  /// Plans as this kernel always will in this process, and logs nothing.
+  [[gnu::cold]] Launch promise(const Work& work, const Policy& policy) const;
+  bool is_promised() const { return is_promised_.load(std::memory_order_relaxed); }
+
+  bool has_trials() const { return !trial_planners_.empty(); }
+  bool is_timed() const { return is_timed_; }
+  bool may_steer() const { return may_steer_.load(std::memory_order_relaxed); }
+  bool profile_learns(const Work& work, const Policy& policy) const {
+    return planner_.load(std::memory_order_acquire)->learns(work, policy);
   }
 
   /// False once the profile has changed or a library was unloaded.
@@ -80,6 +94,22 @@ class Site {
   const KnownKernel& kernel() const { return kernel_; }
 
  private:
+  Launch choose(const Work& work, const Policy& policy) const {
+    return choose_by(*planner_.load(std::memory_order_acquire), work, policy);
+  }
+  Launch choose_by(Planner& planner, const Work& work, const Policy& policy) const {
+    Launch launch = planner.plan(work, policy);
+    launch.kernel = name_;
+    launch.receipt.site = told_of_launches_;
+    return launch;
+  }
+  Launch choose_candidate(std::size_t place, Drawn drawn, const Work& work, const Launch& own,
+                          const Policy& policy) const;
+
+  void note(Launch& launch, const Policy& policy) const {
+    if (log_ != nullptr) log_plan(launch, policy);
+    if (launch.limited_by != Limit::work && !is_checked(launch)) check_plan(launch);
+  }
   bool is_checked(const Launch& launch) const {
     return (checked_grids_.load(std::memory_order_relaxed) >> StrideCheck::place_of(launch.grid.x) &
             1) != 0;
@@ -89,6 +119,9 @@ class Site {
 
   SiteKey key_;
   std::atomic<std::uint32_t> changes_seen_{0};
+  mutable std::atomic<bool> only_chooses_{false};  ///< The promise is made, and there is no trial.
+  std::atomic<bool> may_steer_{false};
+  bool is_timed_ = false;
   std::atomic<Planner*> planner_{nullptr};
   std::string_view name_;  ///< The policy's, or else the symbol.
   LogEntry* log_ = nullptr;
@@ -98,6 +131,10 @@ class Site {
   mutable std::atomic<std::uint64_t> checked_grids_{0};
   StrideCheck* stride_check_;
   KnownKernel& kernel_;
+
+  std::atomic<bool>& is_promised_;        ///< Shared by all of the kernel's names and devices.
+  std::vector<Planner*> trial_planners_;  ///< For each candidate; null for the site's own.
+  mutable std::atomic<std::uint64_t> trials_drawn_{0};
 };
 
 /// Finds a Site again with no lock and no allocation. Sites are never removed, so a cache must

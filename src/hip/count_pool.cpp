@@ -50,18 +50,22 @@ void CountPool::expect(Landing* landing, const Launch& launch, LaunchTally* tall
   in_flight_.push_back({landing, tally, launch});
 }
 
+std::optional<std::uint64_t> CountPool::settle(const InFlight& count) {
+  const std::uint64_t second = __atomic_load_n(&count.landing->second, __ATOMIC_ACQUIRE);
+  const std::uint64_t first = __atomic_load_n(&count.landing->first, __ATOMIC_RELAXED);
+  if (first != second) return std::nullopt;
+  const Work& work = count.launch.work;
+  const std::uint64_t n = std::min(read_count(&first, work.storage), work.items);
+  if (count.tally != nullptr) {
+    --count.tally->unwatched(Unwatched::unfinished);
+    count.tally->add(Usage(count.launch, n));
+  }
+  give_back(count.landing);
+  return n;
+}
+
 void CountPool::collect() {
-  const auto has_arrived = [this](const InFlight& count) {
-    const std::uint64_t second = __atomic_load_n(&count.landing->second, __ATOMIC_ACQUIRE);
-    const std::uint64_t first = __atomic_load_n(&count.landing->first, __ATOMIC_RELAXED);
-    if (first != second) return false;
-    if (count.tally != nullptr) {
-      --count.tally->unwatched(Unwatched::unfinished);
-      count.tally->add(Usage(count.launch, read_count(&first, count.launch.work.storage)));
-    }
-    give_back(count.landing);
-    return true;
-  };
+  const auto has_arrived = [this](const InFlight& count) { return settle(count).has_value(); };
   in_flight_.erase(std::remove_if(in_flight_.begin(), in_flight_.end(), has_arrived),
                    in_flight_.end());
 }

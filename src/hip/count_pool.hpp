@@ -5,6 +5,7 @@
 #include "../core/launch_log.hpp"
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 namespace gridfit::detail {
@@ -29,6 +30,12 @@ std::uint64_t read_count(const void* address, Count::Storage storage);
 /// Landings, and the launches whose counts are on their way to them.
 class CountPool {
  public:
+  struct InFlight {
+    Landing* landing;
+    LaunchTally* tally;
+    Launch launch;
+  };
+
   void add(Landing* landings, std::size_t count);
   std::size_t size() const { return size_; }
 
@@ -39,17 +46,14 @@ class CountPool {
   /// `launch` is unwatched in `tally` until its count arrives. With no tally the count is dropped.
   void expect(Landing* landing, const Launch& launch, LaunchTally* tally);
 
+  /// If the count has arrived, adds it to its tally, frees its landing and returns it.
+  std::optional<std::uint64_t> settle(const InFlight& count);
+
   /// Adds the counts that have arrived to their tallies.
   void collect();
   bool has_counts_in_flight() const { return !in_flight_.empty(); }
 
  private:
-  struct InFlight {
-    Landing* landing;
-    LaunchTally* tally;
-    Launch launch;
-  };
-
   std::size_t size_ = 0;
   std::vector<Landing*> free_;
   std::vector<InFlight> in_flight_;

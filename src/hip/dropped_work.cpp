@@ -1,6 +1,6 @@
 #include "dropped_work.hpp"
 
-#include "watcher.hpp"
+#include "capture.hpp"
 
 #include <algorithm>
 #include <map>

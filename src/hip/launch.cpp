@@ -2,6 +2,7 @@
 
 #include "../core/site.hpp"
 #include "dropped_work.hpp"
+#include "steering.hpp"
 #include "watcher.hpp"
 
 #include <algorithm>
@@ -86,12 +87,20 @@ const Site* site_to_tell(const void* kernel, const Launch& launch) {
   return site_of(kernel, policy.name).plan(work, policy);
 }
 
+[[gnu::flatten]] Launch detail::plan_launch(const void* kernel, const Work& work,
+                                            const Policy& policy, hipStream_t stream,
+                                            Count* argument) {
+  const Site& site = site_of(kernel, policy.name);
+  return site.may_steer() || policy.learned ? steer(site, work, policy, stream, argument)
+                                            : site.plan_launch(work, policy);
+}
+
 Launch detail::plan_kernels(std::initializer_list<const void*> kernels, const Work& work,
                             const Policy& policy) {
   const auto smallest = [&](const Policy& asked, Dim3 Launch::* extent) {
     std::optional<Launch> least;
     for (const void* const kernel : kernels) {
-      const Launch own = site_of(kernel, policy.name).choose(work, asked);
+      const Launch own = site_of(kernel, policy.name).promise(work, asked);
       if (!least || (own.*extent).total() < ((*least).*extent).total()) least = own;
     }
     return *least;
@@ -123,7 +132,7 @@ void detail::submit(const void* kernel, const Launch& launch, void** arguments, 
   std::optional<Watcher> watcher;
   if (const Site* const site = site_to_tell(kernel, launch)) {
     check_for_dropped_work(*site, launch, stream);
-    if (site->log() != nullptr) watcher.emplace(*site->log(), launch, stream);
+    if (site->log() != nullptr) watcher.emplace(*site, launch, stream);
   }
   const hipError_t status = enqueue(kernel, launch, arguments, stream);
   if (watcher) watcher->finish(status == hipSuccess);

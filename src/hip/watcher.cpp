@@ -1,6 +1,6 @@
 #include "watcher.hpp"
 
-#include <gridfit/hip/resources.hpp>
+#include "capture.hpp"
 
 #include <array>
 #include <memory>
@@ -31,14 +31,6 @@ CountPool* pool_of(const LockedProcess& process) {
   return watching != nullptr && watching->forks == process->forks ? &watching->pool : nullptr;
 }
 
-/// The cpu platform runs nothing until it is waited for.
-void run_queued_work() {
-  for (int ordinal = 0; ordinal < device_count(); ++ordinal) {
-    const DeviceScope device(ordinal);
-    static_cast<void>(hipDeviceSynchronize());
-  }
-}
-
 void collect_counts() {
   const auto any_left = [] {
     const LockedProcess process;
@@ -53,12 +45,8 @@ void collect_counts() {
 }
 
 bool pin(LandingPage& page) {
-  // Relaxed, so as not to invalidate a capture on another stream.
-  hipStreamCaptureMode mode = hipStreamCaptureModeRelaxed;
-  static_cast<void>(hipThreadExchangeStreamCaptureMode(&mode));
-  const hipError_t status = hipHostRegister(&page, sizeof page, hipHostRegisterPortable);
-  static_cast<void>(hipThreadExchangeStreamCaptureMode(&mode));
-  return status == hipSuccess;
+  const RelaxedCapture relaxed;
+  return hipHostRegister(&page, sizeof page, hipHostRegisterPortable) == hipSuccess;
 }
 
 bool grow_pool() {
@@ -81,22 +69,16 @@ Unwatched failed_copy() {
 
 }  // namespace
 
-bool is_capturing(hipStream_t stream) {
-  hipStreamCaptureStatus status = hipStreamCaptureStatusNone;
-  // Where the query fails, so will the launch.
-  return hipStreamIsCapturing(stream, &status) != hipSuccess ||
-         status != hipStreamCaptureStatusNone;
+Watcher::Watcher(const Site& site, const Launch& launch, hipStream_t stream)
+    : entry_(*site.log()), launch_(launch), stream_(stream) {
+  if (launch.work.kind != Work::Kind::exact) unwatched_ = copy_count();
+  if (site.is_timed() && !is_capturing(stream)) stopwatch_ = start_stopwatch(stream);
 }
 
-Watcher::Watcher(LogEntry& entry, const Launch& launch, hipStream_t stream)
-    : entry_(entry), launch_(launch) {
-  if (launch.work.kind != Work::Kind::exact) unwatched_ = copy_count(stream);
-}
-
-std::optional<Unwatched> Watcher::copy_count(hipStream_t stream) {
+std::optional<Unwatched> Watcher::copy_count() {
   const Work& work = launch_.work;
   if (work.address == nullptr) return Unwatched::no_address;
-  if (is_capturing(stream)) return Unwatched::captured;
+  if (is_capturing(stream_)) return Unwatched::captured;
   for (;;) {
     {
       const LockedProcess process;
@@ -110,7 +92,7 @@ std::optional<Unwatched> Watcher::copy_count(hipStream_t stream) {
     if (!grow_pool()) return failed_copy();
   }
   const auto copy_to = [&](std::uint64_t& word) {
-    return hipMemcpyAsync(&word, work.address, bytes_of(work.storage), hipMemcpyDefault, stream) ==
+    return hipMemcpyAsync(&word, work.address, bytes_of(work.storage), hipMemcpyDefault, stream_) ==
            hipSuccess;
   };
   if (!copy_to(landing_->first)) {
@@ -121,11 +103,20 @@ std::optional<Unwatched> Watcher::copy_count(hipStream_t stream) {
 }
 
 void Watcher::finish(bool was_launched) {
+  const bool is_timed = stopwatch_ && hipEventRecord(stopwatch_->stop, stream_) == hipSuccess;
   const LockedProcess process;
   process->log.withdraw_plan(launch_.receipt.logged_plan);
   LaunchTally* const tally = was_launched ? &entry_.tally_for(launch_) : nullptr;
-  if (landing_ != nullptr)
-    pool_of(process)->expect(landing_, launch_, unwatched_ ? nullptr : tally);
+  LaunchTally* const awaits_count = landing_ != nullptr && !unwatched_ ? tally : nullptr;
+  if (is_timed) {
+    if (awaits_count != nullptr) ++awaits_count->unwatched(Unwatched::unfinished);
+    await_time({*stopwatch_,
+                was_launched ? &entry_ : nullptr,
+                pool_of(process),
+                {landing_, awaits_count, launch_}});
+  } else if (landing_ != nullptr) {
+    pool_of(process)->expect(landing_, launch_, awaits_count);
+  }
   if (tally == nullptr) return;
   tally->add_grid(launch_.grid.total());
   if (unwatched_) {

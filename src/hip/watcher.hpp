@@ -4,6 +4,7 @@
 
 #include "../core/site.hpp"
 #include "count_pool.hpp"
+#include "launch_timer.hpp"
 
 #include <optional>
 
@@ -13,19 +14,19 @@ namespace gridfit::detail {
 class Watcher {
  public:
   /// Queues what must come before the kernel.
-  Watcher(LogEntry& entry, const Launch& launch, hipStream_t stream);
+  Watcher(const Site& site, const Launch& launch, hipStream_t stream);
 
   void finish(bool was_launched);
 
  private:
-  std::optional<Unwatched> copy_count(hipStream_t stream);
+  std::optional<Unwatched> copy_count();
 
   LogEntry& entry_;
   const Launch& launch_;
+  hipStream_t stream_;
+  std::optional<Stopwatch> stopwatch_;
   Landing* landing_ = nullptr;
   std::optional<Unwatched> unwatched_;
 };
-
-bool is_capturing(hipStream_t stream);
 
 }  // namespace gridfit::detail

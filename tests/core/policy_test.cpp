@@ -68,6 +68,7 @@ TEST(Policy, EveryFieldIsComparedAndPrintedAsItsCode) {
   EXPECT_PRINTS_ITSELF(gridfit::Policy{}.with_lds(gridfit::Lds::per_thread(4, 2)));
   EXPECT_PRINTS_ITSELF(gridfit::Policy{}.with_cus(2));
   EXPECT_PRINTS_ITSELF(gridfit::Policy{}.with_name("a \"b\""));
+  EXPECT_PRINTS_ITSELF(gridfit::Policy{}.with_learned());
   EXPECT_PRINTS_ITSELF(gridfit::Policy{}.with_pinned());
   EXPECT_PRINTS_ITSELF(gridfit::Policy{}.with_known_to_stride());
 #undef EXPECT_PRINTS_ITSELF

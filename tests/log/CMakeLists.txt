@@ -2,6 +2,9 @@
 add_executable(log-scenarios)
 gridfit_target_hip_sources(log-scenarios scenarios.cpp)
 
+add_executable(tunable-app)
+gridfit_target_hip_sources(tunable-app tunable_app.cpp)
+
 add_library(log-plugin MODULE)
 gridfit_target_hip_sources(log-plugin plugin.cpp)
 set_target_properties(log-plugin PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
@@ -9,3 +12,4 @@ add_executable(log-plugin-host plugin_host.cpp)
 target_link_libraries(log-plugin-host PRIVATE ${CMAKE_DL_LIBS})
 
 node_test(log log)
+node_test(steering steering)

@@ -19,6 +19,11 @@ struct Receipt {
   const Site* site = nullptr;  // Null if there is nothing to record or check.
   std::uint64_t logged_plan = 0;
   bool known_to_stride = false;
+
+  // While caps are being tried.
+  std::uint8_t drawn = 0;
+  std::uint8_t candidate = 0;  // Its place from 1, or 0 for the program's own.
+  std::uint32_t own_grid = 0;
 };
 
 }  // namespace detail

@@ -78,6 +78,10 @@ struct Policy {
   /// work.
   std::int64_t min_blocks = 0;
 
+  /// `launch` sizes the grid from earlier counts, as a LearnedCount would, where the work is
+  /// on_device and the kernel takes that Count. Never for a kernel that `plan` was called for.
+  bool learned = false;
+
  private:
   // Before its callers, or clang cannot evaluate them in a constant.
   template <class Field, class Value>
@@ -105,6 +109,7 @@ struct Policy {
   [[nodiscard]] constexpr Policy with_pinned(bool value = true) const { return with(&Policy::pinned, value); }
   [[nodiscard]] constexpr Policy with_cap_per_batch(bool value = true) const { return with(&Policy::cap_per_batch, value); }
   [[nodiscard]] constexpr Policy with_known_to_stride(bool value = true) const { return with(&Policy::known_to_stride, value); }
+  [[nodiscard]] constexpr Policy with_learned(bool value = true) const { return with(&Policy::learned, value); }
   // clang-format on
 };
 
@@ -113,12 +118,12 @@ namespace detail {
 /// Equal but for their names. It binds every field, so that a new one cannot be forgotten.
 constexpr bool plans_alike(const Policy& a, const Policy& b) {
   [[maybe_unused]] const auto& [cap, max_blocks, block, per_thread, per_block, y, z, lds, cus, name,
-                                any_block, pinned, per_batch, strides, min_blocks] = a;
+                                any_block, pinned, per_batch, strides, min_blocks, learned] = a;
   return cap == b.cap && max_blocks == b.max_blocks && block == b.block &&
          per_thread == b.items_per_thread && per_block == b.items_per_block && y == b.grid_y &&
          z == b.grid_z && lds == b.lds && cus == b.cus && any_block == b.any_block &&
          pinned == b.pinned && per_batch == b.cap_per_batch && strides == b.known_to_stride &&
-         min_blocks == b.min_blocks;
+         min_blocks == b.min_blocks && learned == b.learned;
 }
 
 }  // namespace detail

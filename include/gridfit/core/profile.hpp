@@ -40,6 +40,7 @@ struct ProfileEntry {
   std::uint64_t max_items = unbounded;
   Cap cap;                  ///< Unset: tuning found nothing better than the program's own choice.
   std::uint32_t block = 0;  ///< 0: not tuned.
+  bool learned = false;     ///< As Policy::learned, under the program's own cap.
 
   bool covers(const Work& work) const {
     const std::uint64_t items = work.kind == Work::Kind::unknown ? unbounded : work.items;
@@ -66,6 +67,7 @@ struct GRIDFIT_API Profile {
 
 /// A missing or damaged file, or one of a newer format, is an Error.
 GRIDFIT_API Profile read_profile(const std::string& path);
+GRIDFIT_API Profile parse_profile(std::string_view json);
 GRIDFIT_API std::string to_json(const Profile& profile);
 
 }  // namespace gridfit

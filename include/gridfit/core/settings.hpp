@@ -24,6 +24,10 @@ GRIDFIT_API Launch preview_launch(std::string_view platform, const Device& devic
 /// An empty path turns profiles off. A damaged profile is an Error and changes nothing.
 GRIDFIT_API void use_profile(const std::string& path);
 
+/// Adds a profile that ships with the program or a library, as the text of its file. It applies
+/// wherever use_profile's or GRIDFIT_PROFILE's has no entry. A damaged one is an Error.
+GRIDFIT_API void embed_profile(std::string_view json);
+
 /// Writes the log that GRIDFIT_LOG asks for now, as well as at exit. For a program that ends in
 /// _exit or exec, or is killed. With no log it does nothing, and a failed write is an Error.
 GRIDFIT_API void write_log();

@@ -48,6 +48,25 @@ hipError_t enqueue(const void* kernel, const Launch& launch, void** arguments, h
 }
 using Enqueue = hipError_t (*)(const void*, const Launch&, void**, hipStream_t);
 
+/// The first of a kernel's arguments that is the on_device count of `work`, or null.
+template <class... Params>
+Count* count_among([[maybe_unused]] const Work& work, Params&... arguments) {
+  Count* found = nullptr;
+  [[maybe_unused]] const auto consider = [&](auto& argument) {
+    if constexpr (std::is_same_v<decltype(argument), Count&>) {
+      if (found == nullptr && work.address != nullptr && argument.address == work.address &&
+          argument.capacity == work.items && argument.report_slot == nullptr) {
+        found = &argument;
+      }
+    }
+  };
+  (consider(arguments), ...);
+  return found;
+}
+
+/// Unlike plan_kernel, it promises nothing about later grids, so the plan must be launched at once.
+GRIDFIT_API Launch plan_launch(const void* kernel, const Work& work, const Policy& policy,
+                               hipStream_t stream, Count* argument);
 GRIDFIT_API Launch plan_kernel(const void* kernel, const Work& work, const Policy& policy);
 GRIDFIT_API Launch plan_kernels(std::initializer_list<const void*> kernels, const Work& work,
                                 const Policy& policy);
@@ -57,6 +76,7 @@ GRIDFIT_API void submit(const void* kernel, const Launch& launch, void** argumen
 }  // namespace detail
 
 /// Chooses a launch for `kernel` on the current device, obeying the environment and profiles.
+/// A plan is a promise: from now on the same work gets the same grid, even while it is tuned.
 /// With the log off, repeating a kernel, name and policy takes no lock and allocates nothing.
 template <class... Params>
 Launch plan(void (*kernel)(Params...), Work work, const Policy& policy = {}) {
@@ -88,13 +108,15 @@ Launch launch(void (*kernel)(Params...), const Launch& planned, hipStream_t stre
 template <class... Params>
 Launch launch(void (*kernel)(Params...), Work work, const Policy& policy, hipStream_t stream,
               detail::Converted<Params>... arguments) {
-  return launch(kernel, plan(kernel, work, policy), stream, arguments...);
+  const Launch planned = detail::plan_launch(detail::address_of(kernel), work, policy, stream,
+                                             detail::count_among(work, arguments...));
+  return launch(kernel, planned, stream, arguments...);
 }
 
 template <class... Params>
 Launch launch(void (*kernel)(Params...), Work work, hipStream_t stream,
               detail::Converted<Params>... arguments) {
-  return launch(kernel, plan(kernel, work), stream, arguments...);
+  return launch(kernel, work, Policy{}, stream, arguments...);
 }
 
 }  // namespace gridfit

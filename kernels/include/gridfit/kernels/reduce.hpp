@@ -124,7 +124,10 @@ Launch reduce(Order order, Count n, Policy policy, hipStream_t stream, const Wor
                           ? reduce_kernel<true, T, Operation, Map, In...>
                           : reduce_kernel<false, T, Operation, Map, In...>;
   // No items still take one block, to write the identity.
-  const Launch planned = plan(kernel, n.capacity == 0 ? Work(1) : n, tiled(policy, width));
+  const Work work = n.capacity == 0 ? Work(1) : n;
+  const Launch planned =
+      gridfit::detail::plan_launch(gridfit::detail::address_of(kernel), work, tiled(policy, width),
+                                   stream, gridfit::detail::count_among(work, n));
   const Reduction<T> job{result, static_cast<T*>(workspace.partials()), workspace.finished(),
                          order == Order::fixed ? tuning::reproducible_slots : planned.grid.x, head};
   return launch(kernel, planned, stream, n, job, in...);

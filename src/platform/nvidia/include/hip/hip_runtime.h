@@ -81,6 +81,7 @@ using hipDeviceProp_t = cudaDeviceProp;
 #define hipEventCreateWithFlags cudaEventCreateWithFlags
 #define hipEventDestroy cudaEventDestroy
 #define hipEventRecord cudaEventRecord
+#define hipEventQuery cudaEventQuery
 #define hipEventSynchronize cudaEventSynchronize
 #define hipEventElapsedTime cudaEventElapsedTime
 #define hipStreamBeginCapture cudaStreamBeginCapture
