@@ -45,7 +45,8 @@ if(GRIDFIT_BUILD_TOOLS)
   add_executable(gridfit-fuzzer EXCLUDE_FROM_ALL fuzz/fuzzer.cpp)
   target_link_libraries(gridfit-fuzzer PRIVATE fuzzed_readers -fsanitize=fuzzer)
 
-  host_tests(tool-tests bench/timer_test.cpp fuzz/findings_test.cpp tools/comparison_test.cpp
+  host_tests(tool-tests bench/timer_test.cpp fuzz/findings_test.cpp tools/application_tuning_test.cpp
+    tools/comparison_test.cpp
     tools/gate_error_rates_test.cpp tools/metric_test.cpp tools/race_test.cpp tools/readers_test.cpp
     tools/records_test.cpp
     tools/sampling_test.cpp tools/spec_test.cpp tools/statistics_test.cpp)

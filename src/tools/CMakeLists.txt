@@ -32,16 +32,18 @@ tool_library(results context.cpp google_benchmark.cpp journal.cpp launch_log.cpp
   nvbench.cpp read.cpp results.cpp statistics.cpp
   LINKS support protocol USES Boost::headers)
 target_sources(gridfit_results PRIVATE $<TARGET_OBJECTS:gridfit_protocol>)
-tool_library(runner application.cpp bench_program.cpp gpu_set.cpp keeper.cpp metric.cpp
+tool_library(trials kernel_times.cpp strata.cpp watching.cpp LINKS results)
+tool_library(runner answers.cpp application.cpp bench_program.cpp gpu_set.cpp keeper.cpp metric.cpp
   process.cpp sampling.cpp signals.cpp spec.cpp spec_keys.cpp
-  LINKS results USES PkgConfig::pcre2)
+  LINKS trials USES PkgConfig::pcre2)
 
 tool_library(occupancy explain.cpp LINKS document)
-tool_library(sweep sweep.cpp LINKS runner USES ZLIB::ZLIB)
-tool_library(report charts.cpp comparison.cpp data.cpp findings.cpp idle_price.cpp launch_log.cpp
+tool_library(sweep kernels.cpp sweep.cpp LINKS runner USES ZLIB::ZLIB)
+tool_library(report application.cpp charts.cpp comparison.cpp data.cpp findings.cpp idle_price.cpp launch_log.cpp
   report.cpp
   LINKS document results)
-tool_library(tune point.cpp present.cpp race.cpp ranges.cpp tune.cpp LINKS document runner)
+tool_library(tune application.cpp kernels.cpp point.cpp present.cpp present_application.cpp race.cpp
+  ranges.cpp size_ranges.cpp tune.cpp LINKS document runner)
 tool_library(inspect bundle.cpp code_object.cpp containers.cpp elf.cpp expand.cpp inspect.cpp
   metadata.cpp present.cpp
   LINKS occupancy USES PkgConfig::libelf PkgConfig::zstd ZLIB::ZLIB Boost::headers)

@@ -7,6 +7,7 @@
 #include "tools/report/report.hpp"
 #include "tools/results/google_benchmark.hpp"
 #include "tools/runner/errors.hpp"
+#include "tools/sweep/kernels.hpp"
 
 #include <algorithm>
 
@@ -85,13 +86,19 @@ struct SweepCommand : Command {
                                  (file ? ": they are in " + file->partial_path() : ""));
     }
     try {
+      if (opened.application() != nullptr && results.problems.empty())
+        time_kernels(*opened.application(), results.rows, progress);
+    } catch (const RunFailure& failure) {
+      results.problems.push_back(fmt::format("the kernels could not be timed: {}", failure.what()));
+    }
+    try {
       if (file) file->save(results);
     } catch (const Error&) {
       show(results);  // So that what was measured is not lost with the file.
       throw;
     }
     show(results);
-    if (results.context.is_partial) throw RunFailure(results.problems.front());
+    if (!results.problems.empty()) throw RunFailure(results.problems.front());
     const auto failed = std::ranges::find(results.rows, Status::failed, &Row::status);
     if (failed != results.rows.end())
       throw RunFailure(fmt::format("{} failed: {}", failed->name, failed->message));

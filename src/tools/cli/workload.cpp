@@ -75,6 +75,21 @@ SpecSource SpecFlags::over_file(const std::string& path) const {
   return both;
 }
 
+void AnswerFlags::declare(const Flags& flags) {
+  flags.add({"--verify", "REGEX", "For an application: what matches must be the same in every run"},
+            options.pattern);
+  flags.add({"--verify-file", "PATH...", "For an application: so must this file, which it writes"},
+            options.files);
+  flags.add({"--tolerance", "SHARE", "How far their numbers may differ, such as 1e-6 (not at all)"},
+            options.tolerance, parse_tolerance);
+}
+
+std::shared_ptr<AnswerCheck> AnswerFlags::check() const {
+  if (options.checks_anything()) return std::make_shared<AnswerCheck>(options);
+  if (options.tolerance) fail("--tolerance needs --verify or --verify-file");
+  return nullptr;
+}
+
 void WorkloadFlags::declare(const Flags& flags) {
   spec_.declare(flags);
   flags.add({"--bench", "PROGRAM", "A program built on gridfit::bench (gridfit-bench)"}, bench_);
@@ -88,6 +103,7 @@ void WorkloadFlags::declare(const Flags& flags) {
                  application_.higher_is_better);
   own.add({"--kernel", "REGEX", "For an application: move only the kernels that match"},
           application_.kernels);
+  answers_.declare(own);
   device_.declare(flags);
 }
 
@@ -103,13 +119,20 @@ Workload WorkloadFlags::open_application(const SpecSource& source, Purpose purpo
   if (bench_) fail("give --bench or a program after --, not both");
   Application::Options options = application_;
   options.timeout = spec_.timeout;
+  options.answers = answers_.check();
   options.environment = environment_for(purpose, device_.given());
   if (options.mentions("{grid}")) options.cus = device_.given_or_current().device.cus;
   const Device device = device_.given().value_or(Device());
   protocol::Spec spec = source.resolve(device.arch, device.cus);
+  const bool tries_learning =
+      spec.policies.empty() ||
+      std::ranges::count(spec.policies, GridPolicy(GridPolicy::Kind::learned)) > 0;
   if (purpose == Purpose::tuning) spec = spec_for_tuning(spec, options.has_own_knob());
   auto application = std::make_unique<Application>(std::move(options));
   std::vector experiments{application->experiment(spec)};
+  // No variable can ask for it, so it is among the caps that are drawn and not among the variants.
+  if (purpose == Purpose::tuning && tries_learning)
+    spec.policies.emplace_back(GridPolicy::Kind::learned);
   return {std::move(application), spec, std::move(experiments)};
 }
 

@@ -22,7 +22,20 @@ struct SpecFlags {
   GivenFlags only_for_benchmarks;
 };
 
+/// --verify, --verify-file and --tolerance.
+struct AnswerFlags {
+  void declare(const Flags& flags);
+
+  /// Null if nothing is to be checked.
+  std::shared_ptr<AnswerCheck> check() const;
+
+  AnswerCheck::Options options;
+};
+
 struct Workload {
+  /// Null for benchmarks.
+  Application* application() const { return dynamic_cast<Application*>(target.get()); }
+
   std::unique_ptr<Target> target;
   protocol::Spec spec;
   std::vector<protocol::Experiment> experiments;
@@ -47,6 +60,7 @@ class WorkloadFlags {
   SpecFlags spec_;
   std::optional<std::string> bench_;
   Application::Options application_;
+  AnswerFlags answers_;
   GivenFlags only_for_applications_;
   DeviceFlags device_;
 };

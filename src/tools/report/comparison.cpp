@@ -44,6 +44,8 @@ void compare_with_reference(Group& group) {
   const auto first = std::ranges::find_if(group.entries, is_comparable);
   if (first == group.entries.end()) return;
   const Entry* reference = group.find(GridPolicy::Kind::peer);
+  if (first->row->variant.timing == Timing::run)
+    reference = group.find(GridPolicy::Kind::by_default);
   if (reference == nullptr) reference = group.find(32);
   if (reference == nullptr) reference = &*first;
   group.reference = reference->policy();

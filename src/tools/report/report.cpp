@@ -1,6 +1,7 @@
 #include "tools/report/report.hpp"
 
 #include "protocol/messages.hpp"
+#include "tools/report/application.hpp"
 #include "tools/support/text.hpp"
 
 #include <algorithm>
@@ -177,6 +178,7 @@ Document report(const Results& results, Format format) {
   for (const Series& series : all) document.tables.push_back(series_table(series));
   document.tables.push_back(price_table(all));
   document.tables.push_back(peer_table(all));
+  add_application(document, results);
   add_notes(document, results);
   if (format == Format::html) document.charts = charts_json(all);
   return document;

@@ -48,6 +48,11 @@ KernelCounts read_counts(const Record& record) {
   if (counts.unwatched > 0 && counts.unwatched_reason.empty())
     counts.unwatched_reason = "the gridfit that wrote the log did not watch counts on the device";
   if (const auto drops = record.find("drops_work")) counts.drops_work = drops == "true";
+  if (const std::optional<double> own_ns = record.number("own_ns")) {
+    counts.time = {record.number("share").value_or(0), *own_ns,
+                   record.number("extra_ns").value_or(0), record.number("margin_ns").value_or(0),
+                   record.text("not_compared")};
+  }
   return counts;
 }
 
@@ -65,6 +70,12 @@ void write_counts(JsonWriter& json, const KernelCounts& counts) {
   json.field("profile_misses", counts.profile_misses);
   json.field("drops_work", counts.drops_work);
   if (counts.unwatched > 0) json.field("unwatched_reason", counts.unwatched_reason);
+  if (!counts.time) return;
+  json.field("share", counts.time->share);
+  json.field("own_ns", counts.time->own_ns);
+  json.field("extra_ns", counts.time->extra_ns);
+  json.field("margin_ns", counts.time->margin_ns);
+  if (!counts.time->remark.empty()) json.field("not_compared", counts.time->remark);
 }
 
 void LaunchLog::add(const KernelCounts& counts) {

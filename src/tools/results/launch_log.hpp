@@ -9,6 +9,18 @@ namespace gridfit::tools {
 class JsonWriter;
 class Record;
 
+/// A lambda's, or any that the runtime cannot name. No profile can steer it.
+inline bool is_unnamed(std::string_view kernel) { return kernel.starts_with("unnamed kernel "); }
+
+/// A kernel's time in one run of an application, under one cap.
+struct KernelTime {
+  double share = 0;      ///< Of all kernels' time, as the program stands.
+  double own_ns = 0;     ///< As the program stands.
+  double extra_ns = 0;   ///< What the cap adds.
+  double margin_ns = 0;  ///< Half the width of its 95% interval.
+  std::string remark;    ///< Why the cap was not compared, if it was not.
+};
+
 /// What a launch log says of one kernel, summed over its shapes, devices and processes.
 struct KernelCounts {
   void add(const KernelCounts& more);
@@ -17,7 +29,7 @@ struct KernelCounts {
   double per_launch(std::uint64_t total) const {
     return static_cast<double>(total) / static_cast<double>(launches);
   }
-  bool is_unnamed() const { return kernel.starts_with("unnamed kernel "); }
+  bool is_unnamed() const { return tools::is_unnamed(kernel); }
   std::string shown_name() const;
 
   std::string kernel;
@@ -34,6 +46,7 @@ struct KernelCounts {
   std::optional<bool> drops_work;
   bool capped_by_environment = false;
   bool capped_by_profile = false;
+  std::optional<KernelTime> time;  ///< From a sweep, and never from a log.
 };
 
 /// From a log's kernel, one of its shapes, or what write_counts wrote: all use the same keys.

@@ -26,6 +26,9 @@ enum class Goal : std::uint8_t { less_time, lower_metric, higher_metric };
 /// An application's rows, and its profile entries, are for every kernel.
 inline constexpr std::string_view every_kernel = "*";
 
+inline constexpr const char* unchecked_answers_note =
+    "The program's answers were not checked: --verify or --verify-file would compare them.";
+
 /// Every sample of one variant of one case.
 struct Row {
   const std::vector<double>& figures() const { return metrics.empty() ? times : metrics; }

@@ -19,6 +19,19 @@ namespace {
 
 using Kind = GridPolicy::Kind;
 
+std::string run_name(const GridPolicy& policy) {
+  return policy == Kind::by_default ? "the program's own caps" : "cap " + policy.name();
+}
+
+Environment logging_to(const TemporaryFolder& logs) {
+  return {{"GRIDFIT_LOG", logs.path() + "/%p.json"}, {"GRIDFIT_LOG_FORMAT", "json"}};
+}
+
+const KernelCounts* first_to_drop_work(const std::vector<KernelCounts>& kernels) {
+  const auto found = std::ranges::find(kernels, std::optional(true), &KernelCounts::drops_work);
+  return found == kernels.end() ? nullptr : &*found;
+}
+
 void add_launches(Row& row, const LaunchLog& log) {
   const KernelCounts all = log.total();
   row.kernels = log.kernels();
@@ -26,9 +39,8 @@ void add_launches(Row& row, const LaunchLog& log) {
   row.facts.blocks = all.blocks;
   row.facts.steered = all.capped_by_profile;
   if (all.launches > 0 && all.unwatched == 0) row.facts.idle_blocks = all.idle_blocks;
-  const auto dropper = std::ranges::find_if(
-      row.kernels, [](const KernelCounts& kernel) { return kernel.drops_work == true; });
-  if (dropper == row.kernels.end()) return;
+  const KernelCounts* const dropper = first_to_drop_work(row.kernels);
+  if (dropper == nullptr) return;
   row.facts.drops_work = true;
   row.mark(Status::failed, fmt::format("{} {}", dropper->shown_name(), protocol::drops_work));
 }
@@ -58,8 +70,10 @@ Application::Application(Options options) : options_(std::move(options)) {
 protocol::Experiment Application::experiment(const protocol::Spec& spec) const {
   protocol::Experiment experiment;
   experiment.subject.benchmark = "application";
-  for (const GridPolicy& policy :
-       spec.policies.empty() ? std::vector<GridPolicy>{32, 8} : spec.policies) {
+  Candidates policies = spec.policies.empty() ? Candidates{32, 8} : spec.policies;
+  if (!has_own_knob() && std::ranges::count(policies, GridPolicy(Kind::by_default)) == 0)
+    policies.emplace_back(Kind::by_default);
+  for (const GridPolicy& policy : policies) {
     if (policy == Kind::none && options_.has_own_knob()) {
       fail("--blocks-per-cu: '{}' has no number for {{cap}} or {{grid}}: give whole numbers",
            policy.name());
@@ -94,7 +108,8 @@ std::string Application::filled_in(std::string text, const GridPolicy& policy) c
   return text;
 }
 
-protocol::Reply Application::run(const GridPolicy& policy, Environment environment) const {
+protocol::Reply Application::run(const GridPolicy& policy, Environment environment,
+                                 const std::string& name) const {
   environment["GRIDFIT_MAX_BLOCKS_PER_CU"] =
       policy == Kind::by_default ? std::nullopt : std::optional(policy.name());
   if (!options_.kernels.empty()) environment["GRIDFIT_KERNELS"] = options_.kernels;
@@ -109,6 +124,8 @@ protocol::Reply Application::run(const GridPolicy& policy, Environment environme
   std::vector<std::string> command = options_.command;
   for (std::string& argument : command) argument = filled_in(argument, policy);
 
+  AnswerCheck* const answers = options_.answers.get();
+  if (answers != nullptr) answers->start_run();
   Process process(command, environment);
   process.close_input();
   process.allow(options_.timeout);
@@ -117,6 +134,7 @@ protocol::Reply Application::run(const GridPolicy& policy, Environment environme
   if (metric_) search.emplace(*metric_);
   for (std::string lines; !(lines = process.read_lines()).empty();) {
     tail.add(lines);
+    if (answers != nullptr) answers->read_output(lines);
     if (search) search->add(std::move(lines));
   }
   if (!process.succeeded())
@@ -124,6 +142,11 @@ protocol::Reply Application::run(const GridPolicy& policy, Environment environme
 
   protocol::Reply reply;
   reply.ns = process.wall_time().count() * 1e9;
+  if (answers != nullptr) {
+    if (auto fault = answers->finish_run(name.empty() ? run_name(policy) : name))
+      return {Status::failed, *fault};
+    reply.facts.wrong = 0;
+  }
   if (!search) return reply;
   const std::optional<std::string> figure = search->figure();
   if (!figure) return {Status::failed, "no line of the output matches --metric" + tail.quoted()};
@@ -141,21 +164,71 @@ protocol::Reply Application::run(const GridPolicy& policy, Environment environme
   return reply;
 }
 
+Goal Application::goal() const {
+  if (!metric_) return Goal::less_time;
+  return options_.higher_is_better ? Goal::higher_metric : Goal::lower_metric;
+}
+
+std::optional<LaunchLog> Application::read_log(const std::string& folder) {
+  const auto is_whole_log = [](const auto& file) { return file.path().extension() == ".json"; };
+  if (std::ranges::none_of(std::filesystem::directory_iterator(folder), is_whole_log))
+    return std::nullopt;
+  Recording recording = read_recording({folder});
+  LaunchLog* const log = std::get_if<LaunchLog>(&recording);
+  if (log == nullptr) return std::nullopt;
+  context_.device = log->device;
+  return std::move(*log);
+}
+
+protocol::Reply Application::run_with(const Profile* profile) const {
+  if (profile == nullptr) return run(Kind::by_default, {});
+  const TemporaryFolder folder;
+  const std::string path = folder.path() + "/profile.json";
+  write_file(path, to_json(*profile));
+  return run(Kind::by_default, {{"GRIDFIT_PROFILE", path}}, "the profile");
+}
+
+std::string Application::blame(const Candidates& candidates, const std::string& failure) const {
+  for (const GridPolicy& policy : candidates) {
+    if (!policy.can_be_imposed()) continue;
+    const protocol::Reply reply = run(policy, {});
+    if (reply.status == Status::ok) continue;
+    if (policy == Kind::by_default)
+      return "the program differs from run to run even as it stands: " + reply.message;
+    return fmt::format("with cap {}, {}", policy.name(), reply.message);
+  }
+  return "with caps drawn launch by launch, and with no one cap alone, " + failure;
+}
+
+ProgramTimes Application::watch(const Candidates& candidates, std::uint64_t number) {
+  const TemporaryFolder logs;
+  Environment environment = logging_to(logs);
+  std::string caps;
+  for (const GridPolicy& policy : candidates) caps += (caps.empty() ? "" : ",") + policy.name();
+  environment["GRIDFIT_TRIAL_CAPS"] = caps;
+  environment["GRIDFIT_TRIAL_RUN"] = std::to_string(number);
+  const bool tries_caps = candidates.size() > 1;
+  const protocol::Reply reply = run(Kind::by_default, environment, tries_caps ? "mixed caps" : "");
+  const std::optional<LaunchLog> log = read_log(logs.path());
+  if (const auto* const dropper =
+          log && tries_caps ? first_to_drop_work(log->kernels()) : nullptr) {
+    throw DroppedWork(
+        fmt::format("{} {}{}", dropper->shown_name(), protocol::drops_work,
+                    reply.status == Status::ok ? "" : "; " + blame(candidates, reply.message)));
+  }
+  if (reply.status != Status::ok)
+    throw RunFailure(tries_caps ? blame(candidates, reply.message) : reply.message);
+  return log ? read_times(logs.path(), candidates) : ProgramTimes();
+}
+
 void Application::probe(Row& row) {
   const GridPolicy& policy = row.variant.policy;
   const TemporaryFolder logs;
-  const protocol::Reply reply =
-      run(policy, {{"GRIDFIT_LOG", logs.path() + "/%p.json"}, {"GRIDFIT_LOG_FORMAT", "json"}});
+  const protocol::Reply reply = run(policy, logging_to(logs));
   if (reply.status != Status::ok) return row.mark(Status::failed, reply.message);
-  const auto is_whole_log = [](const auto& file) { return file.path().extension() == ".json"; };
-  const bool left_a_log =
-      std::ranges::any_of(std::filesystem::directory_iterator(logs.path()), is_whole_log);
-  const Recording recording = left_a_log ? read_recording({logs.path()}) : Recording();
-  const LaunchLog* const log = std::get_if<LaunchLog>(&recording);
-  if (log != nullptr) {
-    context_.device = log->device;
-    add_launches(row, *log);
-  }
+  row.facts.update(reply.facts);
+  const std::optional<LaunchLog> log = read_log(logs.path());
+  if (log) add_launches(row, *log);
   std::vector<std::string> moved;
   for (const KernelCounts& kernel : row.kernels) {
     if (kernel.capped_by_environment) moved.push_back(kernel.kernel);
@@ -165,9 +238,9 @@ void Application::probe(Row& row) {
                                                     : fmt::format("{}", fmt::join(moved, "\n"));
   } else if (policy != Kind::by_default && !options_.has_own_knob() && row.status == Status::ok) {
     const std::string cause =
-        log == nullptr ? "it left no launch log. If it launches through gridfit and ends in _exit "
-                         "or exec, call gridfit::write_log() first. If it does not, link gridfit, "
-                         "or reach the program's own setting with --env 'NAME={cap}'"
+        !log ? "it left no launch log. If it launches through gridfit and ends in _exit "
+               "or exec, call gridfit::write_log() first. If it does not, link gridfit, "
+               "or reach the program's own setting with --env 'NAME={cap}'"
         : options_.kernels.empty()
             ? "each of its launches is pinned, cooperative or covers its work"
             : "no kernel that can be capped matches --kernel '" + options_.kernels + "'";
@@ -184,10 +257,14 @@ std::vector<Arm> Application::arms(const protocol::Experiment& experiment) {
     arm.row.subject.benchmark = every_kernel;
     arm.row.variant = variant;
     arm.row.has_own_knob = options_.has_own_knob();
-    if (metric_)
-      arm.row.goal = options_.higher_is_better ? Goal::higher_metric : Goal::lower_metric;
+    arm.row.goal = goal();
     arm.run = [this, policy = variant.policy](std::uint64_t) { return run(policy, {}); };
-    probe(arm.row);
+  }
+  // The program as it stands goes first, since the others' answers are held to its answer.
+  for (const bool as_it_stands : {true, false}) {
+    for (Arm& arm : arms) {
+      if ((arm.row.variant.policy == Kind::by_default) == as_it_stands) probe(arm.row);
+    }
   }
   return arms;
 }

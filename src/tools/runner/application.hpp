@@ -1,8 +1,9 @@
 #pragma once
 
-#include "tools/runner/metric.hpp"
+#include "tools/runner/answers.hpp"
 #include "tools/runner/process.hpp"
 #include "tools/runner/target.hpp"
+#include "tools/trials/watching.hpp"
 
 namespace gridfit::tools {
 
@@ -18,7 +19,8 @@ class Application : public Target {
     std::string kernels;  ///< Only the kernels that match this are moved.
     std::optional<Seconds> timeout;
     Environment environment;
-    std::uint32_t cus = 0;  ///< For {grid}.
+    std::uint32_t cus = 0;                 ///< For {grid}.
+    std::shared_ptr<AnswerCheck> answers;  ///< Two programs may share one.
 
     bool mentions(std::string_view placeholder) const;
     bool has_own_knob() const { return mentions("{cap}") || mentions("{grid}"); }
@@ -32,12 +34,29 @@ class Application : public Target {
   /// Runs each variant once, untimed, to see that the cap reaches it. If not: Inconclusive.
   std::vector<Arm> arms(const protocol::Experiment& experiment) override;
 
+  /// One run with caps drawn from `candidates` launch by launch. If it fails, drops work or gives
+  /// another answer, that is a RunFailure, which names the cap where one alone does the same.
+  ProgramTimes watch(const Candidates& candidates, std::uint64_t run);
+
+  /// One unwatched run, under `profile` if there is one.
+  protocol::Reply run_with(const Profile* profile) const;
+
+  Goal goal() const;
+  bool has_own_knob() const { return options_.has_own_knob(); }
+  bool checks_answers() const { return options_.answers != nullptr; }
+  bool gave_a_wrong_answer() const {
+    return checks_answers() && options_.answers->found_a_difference();
+  }
+
   /// Names the device once a launch log has.
   RunContext context() const override { return context_; }
 
  private:
   std::string filled_in(std::string text, const GridPolicy& policy) const;
-  protocol::Reply run(const GridPolicy& policy, Environment environment) const;
+  protocol::Reply run(const GridPolicy& policy, Environment environment,
+                      const std::string& name = {}) const;
+  std::optional<LaunchLog> read_log(const std::string& folder);
+  std::string blame(const Candidates& candidates, const std::string& failure) const;
   void probe(Row& row);
 
   Options options_;

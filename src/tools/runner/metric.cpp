@@ -29,14 +29,14 @@ struct Match {
 
 class Metric::Pattern {
  public:
-  explicit Pattern(const std::string& text) {
+  Pattern(const std::string& text, std::string_view flag) {
     int error = 0;
     std::size_t offset = 0;
     code_.reset(pcre2_compile(bytes(text), text.size(), 0, &error, &offset, nullptr));
     if (code_) return;
     std::array<char, 200> reason{};
     pcre2_get_error_message(error, reinterpret_cast<PCRE2_UCHAR*>(reason.data()), reason.size());
-    fail("--metric: '{}' is not a regular expression: {}", text, reason.data());
+    fail("{}: '{}' is not a regular expression: {}", flag, text, reason.data());
   }
 
   std::optional<Match> find(std::string_view line, std::size_t from) {
@@ -61,31 +61,45 @@ class Metric::Pattern {
       pcre2_match_data_create(2, nullptr), pcre2_match_data_free};
 };
 
-Metric::Metric(const std::string& pattern)
-    : figure_(std::make_shared<Pattern>(pattern)), number_(std::make_shared<Pattern>(any_number)) {}
+Metric::Metric(const std::string& pattern, std::string_view flag)
+    : figure_(std::make_shared<Pattern>(pattern, flag)),
+      number_(std::make_shared<Pattern>(any_number, flag)) {}
 
-std::optional<std::string> Metric::last_in_line(std::string_view line) const {
-  std::optional<Match> last;
-  while (const auto match = figure_->find(line, last ? last->whole.end : 0)) last = match;
-  if (!last) return std::nullopt;
-
-  // On a side where the pattern goes on beyond its group, the user has said where the figure ends.
-  auto [start, end] = last->group;
-  const bool start_is_open = start == last->whole.start;
-  const bool end_is_open = end == last->whole.end;
-  for (auto number = number_->find(line, 0); number && number->whole.start < end;
-       number = number_->find(line, number->whole.end)) {
-    if (number->whole.end <= start) continue;
-    if (start_is_open) start = std::min(start, number->whole.start);
-    if (end_is_open) end = std::max(end, number->whole.end);
+std::vector<std::string> Metric::all_in_line(std::string_view line) const {
+  std::vector<std::string> figures;
+  std::optional<Match> number;
+  for (auto match = figure_->find(line, 0); match; match = figure_->find(line, match->whole.end)) {
+    if (figures.empty()) number = number_->find(line, 0);
+    // On a side where the pattern goes on beyond its group, the user has said where the figure
+    // ends.
+    auto [start, end] = match->group;
+    const bool start_is_open = start == match->whole.start;
+    const bool end_is_open = end == match->whole.end;
+    for (; number && number->whole.start < end; number = number_->find(line, number->whole.end)) {
+      if (number->whole.end <= start) continue;
+      if (start_is_open) start = std::min(start, number->whole.start);
+      if (end_is_open) end = std::max(end, number->whole.end);
+    }
+    match->whole.end = std::max(match->whole.end, end);
+    figures.emplace_back(line.substr(start, end - start));
   }
-  return std::string(line.substr(start, end - start));
+  return figures;
+}
+
+std::vector<std::string> Metric::all_in(std::string_view lines) const {
+  std::vector<std::string> figures;
+  while (!lines.empty()) {
+    const std::string_view line = lines.substr(0, lines.find_first_of("\r\n"));
+    std::ranges::move(all_in_line(line), std::back_inserter(figures));
+    lines.remove_prefix(std::min(line.size() + 1, lines.size()));
+  }
+  return figures;
 }
 
 std::optional<std::string> Metric::last_in(std::string_view lines) const {
   while (!lines.empty()) {
     const std::size_t start = lines.find_last_of("\r\n") + 1;
-    if (auto figure = last_in_line(lines.substr(start))) return figure;
+    if (auto figures = all_in_line(lines.substr(start)); !figures.empty()) return figures.back();
     lines = lines.substr(0, start == 0 ? 0 : start - 1);
   }
   return std::nullopt;

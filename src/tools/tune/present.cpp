@@ -23,6 +23,7 @@ double change_of(const Tuned& tuned) { return as_change_in(tuned.goal, tuned.cha
 
 Document present(const Tuning& tuning) {
   Document document{"gridfit tune", {tuning.device.description() + "."}};
+  if (tuning.answers_went_unchecked) document.context.emplace_back(unchecked_answers_note);
   if (tuning.device.is_cpu_platform()) document.context.emplace_back(protocol::cpu_note);
   Table table{"",
               {text_column("kernel"),
@@ -38,7 +39,9 @@ Document present(const Tuning& tuning) {
     table.rows.push_back({tuned.kernel, counted_by(tuned),
                           counted_by(tuned).empty() ? "" : std::to_string(tuned.items),
                           cap_of(tuned), tuned.block == 0 ? "" : std::to_string(tuned.block),
-                          tuned.change < 0 ? format_change(change_of(tuned)) : "",
+                          tuned.change < 0 ? format_change(change_of(tuned)) +
+                                                 (tuned.is_joint ? " for all together" : "")
+                                           : "",
                           std::to_string(tuned.samples)});
   }
   table.prune();
@@ -62,6 +65,7 @@ void write_json(JsonWriter& json, const Tuning& tuning) {
     json.field("policy", cap_of(tuned));
     json.field("block", tuned.block);
     json.field("change", change_of(tuned));
+    if (tuned.is_joint) json.field("joint", true);
     json.field("samples", tuned.samples);
   });
   if (tuning.device.is_cpu_platform()) json.field("note", protocol::cpu_note);

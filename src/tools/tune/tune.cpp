@@ -61,6 +61,7 @@ void record(Tuning& tuning, const TuningPoint& point, const Choice& choice) {
                     "it that Policy::name where it is launched.",
                     point.benchmark));
   }
+  tuned.is_joint = point.kernel_key.find('\n') != std::string::npos;
   for (const std::string& kernel :
        split(point.kernel_key.empty() ? point.benchmark : point.kernel_key, "\n")) {
     tuned.kernel = kernel;

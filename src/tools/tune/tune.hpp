@@ -16,6 +16,7 @@ struct Tuned {
   double change = 0;  ///< Of the cost, from the default's.
   std::size_t samples = 0;
   Goal goal = Goal::less_time;
+  bool is_joint = false;  ///< The change is that of several kernels, which were moved together.
 };
 
 struct Tuning {
@@ -24,6 +25,7 @@ struct Tuning {
   std::vector<std::string> notes;
   bool any_failed = false;
   bool was_interrupted = false;
+  bool answers_went_unchecked = false;
 };
 
 /// Fills in the caps to try where the spec names none, and adds the default to them.

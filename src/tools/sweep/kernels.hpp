@@ -1,0 +1,11 @@
+#pragma once
+
+#include "tools/runner/application.hpp"
+
+namespace gridfit::tools {
+
+/// Gives each row of an application's sweep its kernels' times, from a few watched runs. The rows
+/// of a program with a setting of its own, or no launch log, get none.
+void time_kernels(Application& application, Rows& rows, const Progress& progress);
+
+}  // namespace gridfit::tools
