@@ -1,7 +1,7 @@
 // Breadth-first search over a road-like grid. Each level's frontier is built on the device, and the
 // host queues several levels before it looks, so it never knows how large a frontier is.
 //
-// usage: example-bfs [learned]
+// usage: example-bfs [learned] [large]
 
 #include <gridfit/gridfit.hpp>
 #include <gridfit/hip/resources.hpp>
@@ -13,8 +13,6 @@
 
 namespace {
 
-constexpr unsigned side = 160;
-constexpr unsigned vertices = side * side;
 constexpr unsigned unreached = ~0U;
 constexpr unsigned levels_per_look = 8;
 
@@ -24,7 +22,8 @@ struct Graph {
   std::vector<unsigned> targets;
 };
 
-Graph make_roads() {
+Graph make_roads(unsigned side) {
+  const unsigned vertices = side * side;
   std::minstd_rand random(1);
   Graph graph;
   for (unsigned v = 0; v < vertices; ++v) {
@@ -41,7 +40,7 @@ Graph make_roads() {
 }
 
 std::vector<unsigned> search_on_host(const Graph& graph, unsigned source) {
-  std::vector<unsigned> depth(vertices, unreached);
+  std::vector<unsigned> depth(graph.first_edge.size() - 1, unreached);
   depth[source] = 0;
   for (std::queue<unsigned> queue({source}); !queue.empty(); queue.pop()) {
     const unsigned v = queue.front();
@@ -60,12 +59,13 @@ struct Search {
   unsigned* depth;
   unsigned* frontiers;  // Two, used in turn.
   unsigned* sizes;      // Of each level's frontier.
+  unsigned vertices;
 };
 
 /// A wave per vertex, and a lane per edge.
 __global__ void expand(Search search, unsigned level, gridfit::Count size) {
-  const unsigned* const frontier = search.frontiers + std::size_t{level % 2} * vertices;
-  unsigned* const next = search.frontiers + std::size_t{1 - level % 2} * vertices;
+  const unsigned* const frontier = search.frontiers + std::size_t{level % 2} * search.vertices;
+  unsigned* const next = search.frontiers + std::size_t{1 - level % 2} * search.vertices;
   for (auto i : gridfit::wave_stride(size)) {
     const unsigned v = frontier[i];
     for (unsigned edge = search.first_edge[v] + gridfit::lane_in_wave();
@@ -78,8 +78,9 @@ __global__ void expand(Search search, unsigned level, gridfit::Count size) {
   }
 }
 
-bool run(bool learns) {
-  const Graph graph = make_roads();
+bool run(bool learns, unsigned side) {
+  const unsigned vertices = side * side;
+  const Graph graph = make_roads(side);
   const unsigned source = vertices / 2 + side / 2;
   std::vector<unsigned> depths(vertices, unreached);
   std::vector<unsigned> sizes(vertices + levels_per_look);
@@ -91,8 +92,8 @@ bool run(bool learns) {
       level_sizes(sizes);
   const Array frontiers(std::vector<unsigned>(std::size_t{2} * vertices, source));
   const Array size(1);
-  const Search search{first_edge.data(), targets.data(), depth.data(), frontiers.data(),
-                      level_sizes.data()};
+  const Search search{first_edge.data(), targets.data(),     depth.data(),
+                      frontiers.data(),  level_sizes.data(), vertices};
 
   const gridfit::Stream stream;
   gridfit::Policy policy;
@@ -103,6 +104,7 @@ bool run(bool learns) {
   gridfit::LearnedCount learned(frontier_size, policy);
 
   std::vector<gridfit::Launch> launches;
+  const auto start = Clock::now();
   for (unsigned level = 0; level % levels_per_look != 0 || sizes[level] != 0; ++level) {
     gridfit::check(hipMemcpyAsync(size.data(), search.sizes + level, sizeof(unsigned),
                                   hipMemcpyDeviceToDevice, stream));
@@ -110,6 +112,7 @@ bool run(bool learns) {
     launches.push_back(gridfit::launch(expand, count, policy, stream, search, level, count));
     if ((level + 1) % levels_per_look == 0) sizes = level_sizes.read();
   }
+  print_time_since(start);
   print_tally(launches, sizes);
   return depth.read() == search_on_host(graph, source);
 }
@@ -117,7 +120,8 @@ bool run(bool learns) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  const bool right = run(argc > 1 && std::string_view(argv[1]) == "learned");
+  const bool right =
+      run(has_word(argc, argv, "learned"), has_word(argc, argv, "large") ? 1024 : 160);
   std::cout << (right ? "depths match the host's" : "WRONG depths") << '\n';
   return right ? 0 : 1;
 } catch (const std::exception& error) {

@@ -1,7 +1,7 @@
 // Particles fall onto a floor. Each step compacts those that touch it into a contact list, whose
 // length only the device knows, and then resolves the contacts.
 //
-// usage: example-particles [learned]
+// usage: example-particles [learned] [large]
 
 #include <gridfit/gridfit.hpp>
 #include <gridfit/hip/resources.hpp>
@@ -14,7 +14,6 @@
 namespace {
 
 constexpr unsigned particle_count = 1 << 20;
-constexpr unsigned steps = 40;
 
 /// In micrometres and steps, so that the host's answer can be compared exactly.
 struct Particle {
@@ -49,7 +48,7 @@ __global__ void resolve_contacts(Particle* particles, const unsigned* contacts, 
 }
 
 /// Returns each step's number of contacts.
-std::vector<unsigned> simulate_on_host(std::vector<Particle>& particles) {
+std::vector<unsigned> simulate_on_host(std::vector<Particle>& particles, unsigned steps) {
   std::vector<unsigned> contacts(steps);
   for (unsigned& count : contacts) {
     for (Particle& particle : particles) {
@@ -66,7 +65,7 @@ constexpr gridfit::Policy named(gridfit::KernelName name) {
   return gridfit::Policy{}.with_name(name);
 }
 
-bool run(bool learns) {
+bool run(bool learns, unsigned steps) {
   std::minstd_rand random(1);
   std::vector<Particle> host(particle_count);
   std::generate(host.begin(), host.end(), [&] {
@@ -80,6 +79,7 @@ bool run(bool learns) {
   const gridfit::Stream stream;
 
   std::vector<gridfit::Launch> launches;
+  const auto start = Clock::now();
   for (unsigned step = 0; step < steps; ++step) {
     gridfit::check(hipMemsetAsync(contact_count.data(), 0, sizeof(unsigned), stream));
     gridfit::launch(move_and_find_contacts, particle_count, named("move"), stream, particles.data(),
@@ -89,14 +89,15 @@ bool run(bool learns) {
                                        particles.data(), contacts.data(), count));
     if (step % 2 == 1) stream.synchronize();  // A frame is drawn.
   }
-  print_tally(launches, simulate_on_host(host));
+  print_time_since(start);
+  print_tally(launches, simulate_on_host(host, steps));
   return particles.read() == host;
 }
 
 }  // namespace
 
 int main(int argc, char** argv) try {
-  const bool right = run(argc > 1 && std::string_view(argv[1]) == "learned");
+  const bool right = run(has_word(argc, argv, "learned"), has_word(argc, argv, "large") ? 300 : 40);
   std::cout << (right ? "particles match the host's" : "WRONG particles") << '\n';
   return right ? 0 : 1;
 } catch (const std::exception& error) {

@@ -2,6 +2,8 @@
 
 #include <gridfit/gridfit.hpp>
 
+#include <algorithm>
+#include <chrono>
 #include <iostream>
 #include <vector>
 
@@ -16,4 +18,16 @@ inline void print_tally(const std::vector<gridfit::Launch>& launches,
   }
   std::cout << "launches " << launches.size() << ", idle blocks " << idle << ", trips " << trips
             << '\n';
+}
+
+using Clock = std::chrono::steady_clock;
+
+/// For `gridfit tune --metric`: the steps alone, without the set-up and the check.
+inline void print_time_since(Clock::time_point start) {
+  const std::chrono::duration<double, std::milli> taken = Clock::now() - start;
+  std::cout << "the steps took " << taken.count() << " ms\n";
+}
+
+inline bool has_word(int argc, char** argv, std::string_view word) {
+  return std::find(argv + 1, argv + argc, word) != argv + argc;
 }

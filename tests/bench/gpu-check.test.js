@@ -47,14 +47,14 @@ const steps = [...read('packed/gpu-check').matchAll(/^ {2}(?:step|sweep) (\S+) (
   ([, name, seconds]) => ({ name, seconds: Number(seconds) }),
 );
 
-test('a step gets the time that earlier ones left, and all end within 8 minutes', () => {
+test('a step gets the time that earlier ones left, and all end within 10 minutes', () => {
   const limits = read('limits').trim().split('\n').map(Number);
-  assert.equal(limits.length, steps.length);
-  assert.ok(limits.at(-1) > steps.at(-1).seconds && limits.at(-1) <= 470, String(limits));
+  assert.ok(limits.length >= steps.length);
+  assert.ok(limits.at(-1) > steps.at(-1).seconds && limits.at(-1) <= 570, String(limits));
 });
 
 test('a sweep whose rows never settle still has the second that each may take', () => {
-  const sweeps = calls.filter(({ args }) => args[0] === 'sweep');
+  const sweeps = calls.filter(({ args }) => args[0] === 'sweep' && !args.includes('--'));
   const unbounded = sweeps.filter(({ args }) => !args[3] || !/"repetitions"/.test(read(args[3])));
   assert.equal(unbounded.length, 2);
   for (const { args } of unbounded) {
@@ -81,6 +81,17 @@ test("only our programs get the packed libraries, and none gets the shell's cap"
     const expected = program === 'rocminfo' ? ['', '1'] : [path.resolve('packed/lib'), ''];
     assert.deepEqual([libraries, cap], expected, program);
   }
+});
+
+test('each example is tuned at its large size, and then swept against caps 8 and 32', () => {
+  const runs = calls.filter(({ args }) => args.includes('--'));
+  assert.deepEqual(
+    runs.map(({ args }) => [args[0], ...args.slice(-2)].join(' ')),
+    ['bfs', 'particles'].flatMap((name) => [
+      `tune example-${name} large`,
+      `sweep example-${name} large`,
+    ]),
+  );
 });
 
 test('the summary says why a test was skipped', () =>

@@ -24,7 +24,7 @@ test('an application that links gridfit is swept with no rebuild', () => {
   assert.equal(context.platform, 'cpu');
   assert.deepEqual(
     benchmarks.map((row) => row.policy),
-    ['1', '1', '2', '2'],
+    ['1', '1', '2', '2', 'default', 'default'],
   );
   assert.equal(benchmarks[2].blocks, 2 * benchmarks[0].blocks);
 });

@@ -135,8 +135,8 @@ class SimulatedProgram {
   std::vector<Kernel> kernels_;
 };
 
-constexpr std::uint64_t first_program = 1;
-constexpr int programs = 300;
+constexpr std::uint64_t first_program = 10000;
+constexpr int programs = 400;
 
 std::size_t kernels_in(std::uint64_t seed) {
   return std::array<std::size_t, 4>{1, 3, 8, 20}[seed % 4];
