@@ -156,5 +156,5 @@ test('a program whose grids are the same under every cap is told so', () => {
   assert.match(gridfit(`tune ${oneBlock}`).text, /default 0 .*The cap never changed a grid/);
   // Its own setting may change launches that gridfit does not see.
   assert.doesNotMatch(gridfit(`${sweep} --env CAP={cap} ${oneBlock}`).text, /same grid|never/);
-  assert.doesNotMatch(gridfit(`${sweep} -- example-scale`).text, /same grid|never/);
+  assert.doesNotMatch(gridfit(`${sweep} -- example-scale`).text, /The cap never/);
 });

@@ -62,7 +62,7 @@ test('caps that the whole program does not gain by are not written', () => {
     tuned.choices.map((choice) => pick(choice, 'kernel policy launches')),
     [['small', 'default', 40]],
   );
-  assert.ok(!fs.existsSync('none.json'));
+  assert.deepEqual(readJson('none.json').entries, []);
 });
 
 for (const [trouble, command, message] of [

@@ -152,6 +152,7 @@ test("--counts judges each kernel of an application's sweep", () => {
     );
   assert.deepEqual(judged('app-100000.json', 'app-10.json', 1), [
     ['application/run/policy:8/strides(int const*, unsigned int*)', 'regressed'],
+    ['application/run/policy:default/strides(int const*, unsigned int*)', 'regressed'],
   ]);
 });
 
@@ -192,5 +193,5 @@ test('a cap that drops work is never a result of sweep or tune', () => {
 test('a program that ends in _exit is told how to leave a log', () => {
   const sweep = 'sweep --repetitions 1 -- log-scenarios exits-at-once';
   assert.match(gridfit(`${sweep} 0`, { status: 3 }).stderr, /left no launch log.*write_log/);
-  assert.equal(json(`${sweep} 1`).benchmarks.length, 2);
+  assert.equal(json(`${sweep} 1`).benchmarks.length, 3);
 });

@@ -92,6 +92,8 @@ struct TuneCommand : Command {
       if (out) add_to_profile(*out, tuning);
       tuning.next_step = out ? "To use the profile: GRIDFIT_PROFILE=" + *out
                              : "No profile is written without --out PROFILE.";
+    } else if (out && !has_content(*out)) {
+      add_to_profile(*out, KernelTuning());  // A script may go on to use it.
     }
     unconfirmed.discard();
     show(tuning);
