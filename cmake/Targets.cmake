@@ -32,14 +32,6 @@ function(gridfit_public_headers name scope directory destination)
   endif()
 endfunction()
 
-# For targets that spend their time waiting, or do little: they compile in half the time. -O0 would
-# be no quicker, and the linker could pick its copies of templates for the code that is hot.
-function(gridfit_optimise_lightly)
-  foreach(target ${ARGN})
-    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Og>)
-  endforeach()
-endfunction()
-
 # Hides all of gridfit::<name> but what is marked GRIDFIT_API.
 function(gridfit_export_only_the_api name)
   set_target_properties(gridfit_${name} PROPERTIES VISIBILITY_INLINES_HIDDEN ON

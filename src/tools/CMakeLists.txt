@@ -55,13 +55,19 @@ tool_library(audit agents.cpp audit.cpp dispatch_table.cpp files.cpp findings.cp
   read_trace.cpp rocpd.cpp rocprof_json.cpp torch_json.cpp trace.cpp
   LINKS occupancy USES PkgConfig::sqlite)
 
-add_executable(gridfit cli/audit.cpp cli/device_flags.cpp cli/devices.cpp cli/gate.cpp
-  cli/inspect.cpp cli/main.cpp cli/occupancy.cpp cli/output.cpp cli/parser.cpp cli/plan.cpp
-  cli/report.cpp cli/results_file.cpp cli/sweep.cpp cli/tune.cpp cli/workload.cpp)
-target_link_libraries(gridfit PRIVATE
-  gridfit_audit gridfit_gate gridfit_report gridfit_sweep gridfit_tune CLI11::CLI11)
-gridfit_optimise_lightly(gridfit gridfit_gate gridfit_occupancy gridfit_runner gridfit_sweep
-  gridfit_tune)
+tool_library(cli audit.cpp device_flags.cpp devices.cpp gate.cpp inspect.cpp main.cpp occupancy.cpp
+  output.cpp parser.cpp plan.cpp report.cpp results_file.cpp sweep.cpp tune.cpp workload.cpp
+  LINKS audit gate report sweep tune USES CLI11::CLI11)
+
+# These mostly wait for a child, or do little, and at -Og they compile in two thirds of the time.
+foreach(name cli gate occupancy runner sweep tune)
+  target_compile_options(gridfit_${name} PRIVATE $<$<CONFIG:Release>:-Og>)
+endforeach()
+
+# The linker keeps the first copy of a template that it meets, so the hot code comes first.
+add_executable(gridfit $<TARGET_OBJECTS:gridfit_support> $<TARGET_OBJECTS:gridfit_results>
+  $<TARGET_OBJECTS:gridfit_report>)
+target_link_libraries(gridfit PRIVATE gridfit_cli)
 if(GRIDFIT_INSTALL)
   install(TARGETS gridfit)
 endif()

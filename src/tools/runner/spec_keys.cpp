@@ -41,7 +41,7 @@ auto list(const Values& values, Text origin, const Parse& parse) {
 }
 
 /// Left whole, since the user's own names may hold commas.
-const Values& name_lists(const Values& values, Text origin) {
+Values name_lists(const Values& values, Text origin) {
   list(values, origin, [](Text text, Text) { return text; });
   return values;
 }

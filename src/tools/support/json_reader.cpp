@@ -14,6 +14,13 @@ namespace {
 
 constexpr std::size_t deepest_nesting = 64;
 
+/// Many times quicker than std::count, since lines are long.
+std::size_t line_breaks_in(std::string_view text) {
+  std::size_t count = 0;
+  for (std::size_t at = 0; (at = text.find('\n', at)) != std::string_view::npos; ++at) ++count;
+  return count;
+}
+
 /// An Input as RapidJSON reads it.
 class Characters {
  public:
@@ -22,7 +29,7 @@ class Characters {
   explicit Characters(Input& input) : input_(input) { refill(); }
 
   char Peek() const { return *next_; }
-  char Take() {
+  [[gnu::always_inline]] char Take() {
     const char taken = *next_;
     if (++next_ == end_) refill();
     return taken;
@@ -41,11 +48,12 @@ class Characters {
  private:
   static constexpr char nul = '\0';
 
-  void refill() {
+  /// Out of line, so that Take is small enough to be inlined into the parser.
+  [[gnu::noinline]] void refill() {
     if (!at_end()) passed_ += static_cast<std::size_t>(end_ - start_);
     lines_passed_ += lines_in_piece_;
     const std::string_view piece = input_.next();
-    lines_in_piece_ = std::ranges::count(piece, '\n');
+    lines_in_piece_ = line_breaks_in(piece);
     start_ = next_ = piece.empty() ? &nul : piece.data();
     end_ = start_ + std::max<std::size_t>(piece.size(), 1);
     since_progress_ += piece.size();
