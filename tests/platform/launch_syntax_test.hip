@@ -127,6 +127,15 @@ TEST_F(LaunchSyntax, DeducedKernelsAreKnownByTheirAddress) {
   take_result();
   EXPECT_EQ(runs, 1);
 
+  void (*const of_double)(double) = overloaded;
+  gridfit::cpu::observe(reinterpret_cast<const void*>(of_double), [](dim3, bool) { runs += 10; });
+  gridfit::cpu::observe(reinterpret_cast<const void*>(with_default),
+                        [](dim3, bool) { runs += 100; });
+  overloaded<<<1, 1>>>(1.0F);
+  with_default<<<1, 1>>>(1);
+  take_result();
+  EXPECT_EQ(runs, 111);
+
   SKIP_WITHOUT_LAUNCH_BOUNDS();
   size_of_item<<<1, 65>>>(shorts, 1);
   EXPECT_THAT(hipGetErrorString(hipDeviceSynchronize()),

@@ -113,12 +113,13 @@ class Rewriter {
     return is_global ? first - 1 : start_of_kernel(first - 2);
   }
 
-  /// Each of these makes the file need rewriting.
+  /// Any edit made here means that the file needs rewriting.
   void rewrite_at(Index i) {
     const Token token = at(i);
     if (token == "{") scopes_.push_back(i);
     if (token == "}" && scopes_.size() > 1) scopes_.pop_back();
     if (token == "<<<" && at(i - 1) != "operator") rewrite_launch(i);
+    if (token == "__global__") note_kernel(i);
     if (token == "__shared__") rewrite_dynamic_lds(i);
     if (token == "hipLaunchKernel" || token == "hipLaunchCooperativeKernel") keep_kernel_type(i);
     // The standard library has this word inside attributes, so it cannot be a macro.
@@ -135,7 +136,31 @@ class Rewriter {
     if (token != "__global__") return;
     erase(i, i + 1);
     const Token body = at(find_one_of(i, {"{", ";"}));
-    if (body == "{") replace(body, "{ ::gridfit::cpu::identify_kernel();");
+    if (body == "{" && chosen_by_call_.count(at(name_of_kernel(i))) != 0) {
+      replace(body, "{ ::gridfit::cpu::identify_kernel();");
+    }
+  }
+
+  Index start_of_declaration(Index i) const {
+    while (!is_one_of(at(i - 1), {"", ";", "{", "}"})) --i;
+    return i;
+  }
+
+  Index name_of_kernel(Index global) const {
+    return find(global, [this](Index i) {
+      return is_one_of(at(i + 1), {"(", "<"}) && at(i) != "__attribute__";
+    });
+  }
+
+  /// Only templates, overloads and kernels with default arguments pay for identifying themselves.
+  void note_kernel(Index global) {
+    const Index name = name_of_kernel(global);
+    const bool is_template =
+        at(find_one_of(start_of_declaration(global), {"template", "__global__"})) == "template";
+    const bool has_defaults = at(find_one_of(name + 2, {"=", ")"})) == "=";
+    const bool is_overload =
+        at(find_one_of(name, {"{", ";"})) == "{" && !defined_.insert(at(name)).second;
+    if (is_template || has_defaults || is_overload) chosen_by_call_.insert(at(name));
   }
 
   /// launch_syntax.h explains the result.
@@ -164,9 +189,7 @@ class Rewriter {
 
   /// `extern __shared__ T name[];` becomes a reference to the block's dynamic LDS.
   void rewrite_dynamic_lds(Index shared) {
-    Index first = shared;
-    while (!is_one_of(at(first - 1), {"", ";", "{", "}"})) --first;
-    const Index storage = find_one_of(first, {"extern", ";"});
+    const Index storage = find_one_of(start_of_declaration(shared), {"extern", ";"});
     const Index end = find_one_of(shared, {";"});
     if (at(storage) != "extern" || end == nowhere) return;
     replace(at(storage), "static __attribute__((unused))");
@@ -202,6 +225,8 @@ class Rewriter {
   std::map<std::size_t, Edit> edits_;                 ///< By offset in the source.
   std::vector<Index> scopes_{nowhere};                ///< The braces that are open.
   std::set<std::pair<Index, Token>> dynamic_arrays_;  ///< By scope and name.
+  std::set<Token> defined_;                           ///< Kernels, by name.
+  std::set<Token> chosen_by_call_;
 };
 
 }  // namespace

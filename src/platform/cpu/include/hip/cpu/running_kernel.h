@@ -9,7 +9,7 @@ extern __thread const void* running_kernel;
 
 const void* address_of_caller();
 
-/// The rewriter starts each kernel with this.
+/// The rewriter starts each such kernel with this.
 __attribute__((always_inline)) inline void identify_kernel() {
   if (running_kernel == nullptr) running_kernel = address_of_caller();
 }
