@@ -1,6 +1,7 @@
 #include "dropped_work.hpp"
 
 #include "capture.hpp"
+#include "count_pool.hpp"
 
 #include <algorithm>
 #include <map>

@@ -96,7 +96,7 @@ void AnswerCheck::start_run() {
 void AnswerCheck::read_output(std::string_view lines) {
   if (!pattern_) return;
   for (std::string& match : pattern_->all_in(lines)) {
-    printed_bytes_ += sizeof match + match.size();
+    printed_bytes_ += sizeof(std::string) + match.size();
     if (printed_bytes_ > largest_answer) fail("--verify matches more than the limit of 1 GiB");
     answer_.printed.push_back(std::move(match));
   }

@@ -36,7 +36,7 @@ class Application : public Target {
 
   /// One run with caps drawn from `candidates` launch by launch. If it fails, drops work or gives
   /// another answer, that is a RunFailure, which names the cap where one alone does the same.
-  ProgramTimes watch(const Candidates& candidates, std::uint64_t run);
+  ProgramTimes watch(const Candidates& candidates, std::uint64_t number);
 
   /// One unwatched run, under `profile` if there is one.
   protocol::Reply run_with(const Profile* profile) const;

@@ -107,7 +107,7 @@ std::optional<std::string> Metric::last_in(std::string_view lines) const {
 
 void MetricSearch::add(std::string lines) {
   constexpr std::size_t most_unread_bytes = std::size_t{256} << 20;
-  unread_bytes_ += sizeof lines + lines.capacity();
+  unread_bytes_ += sizeof(std::string) + lines.capacity();
   unread_.push_back(std::move(lines));
   if (unread_bytes_ > most_unread_bytes) figure();
 }
