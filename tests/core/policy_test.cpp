@@ -23,7 +23,7 @@ TEST(Policy, ANameOutlivesTheTextThatItWasMadeFrom) {
   policies[1].name = text.c_str();
   policies[2] = Policy{}.with_name(std::string_view(text).substr(98));
   text.assign(100, 'b');
-  const std::string reuses_the_temporary = text + "?";
+  [[maybe_unused]] const std::string reuses_the_temporary = text + "?";
   EXPECT_EQ(policies[0].name, std::string(100, 'a') + "!");
   EXPECT_EQ(policies[1].name, std::string(100, 'a'));
   EXPECT_EQ(policies[2].name, "aa");

@@ -185,6 +185,7 @@ void changes_folder(const Numbers&) {
 }
 
 struct LaunchesWhenDestroyed {
+  // NOLINTNEXTLINE(bugprone-exception-escape): ending the program fails the test.
   ~LaunchesWhenDestroyed() {
     if (launches) counts({10});
   }
