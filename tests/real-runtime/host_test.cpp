@@ -147,12 +147,12 @@ template <class Body>
 void expect_in_log(Body body, const std::string& pattern) {
   const auto run = [&] {
     setenv("GRIDFIT_LOG", "stderr", 1);
-    {
-      const DeviceArray<int> count(1);
-      const Stream stream;
-      body(on_device(count.data(), 1 << 30), stream);
-    }
-    std::exit(testing::Test::HasFailure() || hipGetLastError() != hipSuccess ? 1 : 0);
+    const DeviceArray<int> count(1);
+    const Stream stream;
+    body(on_device(count.data(), 1 << 30), stream);
+    write_log();
+    // No teardown: on a busy machine it can overtake HIP's own handler thread, which then crashes.
+    std::_Exit(testing::Test::HasFailure() || hipGetLastError() != hipSuccess ? 1 : 0);
   };
   EXPECT_EXIT(run(), testing::ExitedWithCode(0), pattern);
 }
