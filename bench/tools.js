@@ -1,6 +1,7 @@
 // Times the tools on large inputs, each beside a baseline from the same run, after scripts/run:
 //   node bench/tools.js [LIBRARY...]
-// Each LIBRARY is inspected. With GRIDFIT_CORPUS set, public traces are repeated for the audit.
+// Each LIBRARY, built for gfx90a, is inspected.
+// With GRIDFIT_CORPUS set, public traces are repeated for the audit.
 // SCALE=10 makes every input ten times as large, and GRIDFIT_BIN names another build's programs.
 'use strict';
 
@@ -10,7 +11,7 @@ const path = require('node:path');
 
 const libraries = process.argv.slice(2).map((library) => path.resolve(library));
 const scale = Number(process.env.SCALE ?? 1);
-const { root, corpus, read, readJson, write } = require('../tests/support/gridfit.js');
+const { root, corpus, json, read, readJson, write } = require('../tests/support/gridfit.js');
 
 /** The quickest of three runs, so that the file cache is warm. */
 function measure(...command) {
@@ -107,8 +108,16 @@ if (corpus) {
   );
   compare('audit of a million dispatches as JSON', ['trace'], 'audit', '--json');
 }
-for (const library of libraries)
-  compare(`inspect of ${path.basename(library)}`, [library], 'inspect', '--json');
+for (const library of libraries) {
+  const name = path.basename(library);
+  compare(`inspect of ${name}`, [library], 'inspect', '--json');
+
+  const { kernels } = json(['inspect', library, '--arch=gfx90a']);
+  const rows = kernels.map(({ symbol, block }) => `${symbol},${1000 * block},${block}\n`);
+  write('trace', `Kernel_Name,Grid_Size,Workgroup_Size\n${rows.slice(0, 1000).join('')}`);
+  const audit = ['audit', '--json', 'trace', '--device=mi210', '--binary'];
+  compare(`audit of 1,000 kernels with --binary ${name}`, [library], ...audit);
+}
 
 if (!spawnSync('hipcc', ['--version']).error) {
   const [plain, ours] = ['hip/hip_runtime.h', 'gridfit/gridfit.hpp'].map(

@@ -3,6 +3,7 @@
 #include <gridfit/detail/names.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <cstdlib>
 
@@ -11,12 +12,28 @@ namespace {
 
 constexpr std::int64_t most_cus = 65535;
 
-/// "AMD Radeon RX 7900 XT", "rx7900xt" and "7900xt" all become "7900xt".
+/// What drivers and profilers add to a product's name: a brand, a form, a stepping.
+bool is_decoration(std::string_view word) {
+  constexpr std::array words{"tm",  "graphics", "accelerator", "vf", "hf",
+                             "oam", "dual",     "slot",        "a0", "a1"};
+  return std::find(words.begin(), words.end(), word) != words.end();
+}
+
+/// "AMD Radeon(TM) RX 7900 XT", "rx7900xt" and "7900xt" all become "7900xt".
 std::string product_key(std::string_view name) {
-  std::string key = detail::lowercase(name);
-  key.erase(
-      std::remove_if(key.begin(), key.end(), [](unsigned char c) { return !std::isalnum(c); }),
-      key.end());
+  std::string text = detail::lowercase(name);
+  // An APU is named after its processor first: "AMD Ryzen AI 9 HX 370 w/ Radeon 890M".
+  if (const std::size_t at = text.rfind("radeon"); at != std::string::npos) text.erase(0, at);
+  std::string key;
+  std::string word;
+  for (const char letter : text + ' ') {
+    if (std::isalnum(static_cast<unsigned char>(letter)) != 0) {
+      word += letter;
+    } else {
+      if (!is_decoration(word)) key += word;
+      word.clear();
+    }
+  }
   for (const std::string_view brand : {"amd", "instinct", "radeon", "ai", "pro", "rx"}) {
     if (key.rfind(brand, 0) == 0) key.erase(0, brand.size());
   }
@@ -32,16 +49,26 @@ bool wgp_mode_enabled() {
 
 }  // namespace
 
+const Product* find_product(std::string_view name) {
+  const std::string wanted = product_key(name);
+  for (const Product& known : products()) {
+    if (product_key(known.name) == wanted) return &known;
+  }
+  return nullptr;
+}
+
 const Product& product(std::string_view name) {
+  if (const Product* found = find_product(name)) return *found;
   const std::string wanted = product_key(name);
   std::vector<std::string> keys;
-  for (const Product& known : products()) {
-    keys.push_back(product_key(known.name));
-    if (keys.back() == wanted) return known;
-  }
-  throw Error("unknown device '" + std::string(name) + "'; the nearest is '" +
-              std::string(product(detail::nearest(wanted, keys)).name) +
-              "', and `gridfit devices --all` lists them");
+  for (const Product& known : products()) keys.push_back(product_key(known.name));
+  const std::string nearest = detail::nearest(wanted, keys);
+  // A name that is further off than a slip of one letter is another product.
+  const std::string hint = detail::edit_distance(wanted, nearest) <= 1
+                               ? "the nearest is '" + std::string(product(nearest).name) + "', and "
+                               : "";
+  throw Error("unknown device '" + std::string(name) + "'; " + hint +
+              "`gridfit devices --all` lists the known ones");
 }
 
 Device device_with(std::string_view arch, std::int64_t cus) {

@@ -10,7 +10,7 @@ function(tool_library name)
 endfunction()
 
 tool_library(support csv_reader.cpp csv_splitter.cpp file_lock.cpp input.cpp json_reader.cpp
-  json_writer.cpp output.cpp text.cpp
+  json_writer.cpp output.cpp short_names.cpp text.cpp
   LINKS core USES ZLIB::ZLIB)
 target_compile_features(gridfit_support PUBLIC cxx_std_20)
 target_compile_definitions(gridfit_support PUBLIC GRIDFIT_VERSION="${PROJECT_VERSION}")
@@ -37,11 +37,12 @@ tool_library(runner answers.cpp application.cpp bench_program.cpp gpu_set.cpp ke
   process.cpp sampling.cpp signals.cpp spec.cpp spec_keys.cpp
   LINKS trials USES PkgConfig::pcre2)
 
+tool_library(devices agents.cpp dispatch_rates.cpp LINKS support)
 tool_library(occupancy explain.cpp LINKS document)
 tool_library(sweep kernels.cpp sweep.cpp LINKS runner USES ZLIB::ZLIB)
-tool_library(report application.cpp charts.cpp comparison.cpp data.cpp findings.cpp idle_price.cpp launch_log.cpp
-  report.cpp
-  LINKS document results)
+tool_library(report application.cpp charts.cpp comparison.cpp data.cpp findings.cpp idle_cost.cpp
+  idle_price.cpp launch_log.cpp report.cpp
+  LINKS devices document results)
 tool_library(tune application.cpp kernels.cpp point.cpp present.cpp present_application.cpp race.cpp
   ranges.cpp size_ranges.cpp tune.cpp LINKS document runner)
 tool_library(inspect bundle.cpp code_object.cpp containers.cpp elf.cpp expand.cpp inspect.cpp
@@ -51,12 +52,16 @@ target_include_directories(gridfit_inspect SYSTEM PRIVATE ${GRIDFIT_MSGPACK})
 tool_library(gate counts.cpp pairing.cpp present.cpp resources.cpp run.cpp thresholds.cpp times.cpp
   unnamed_kernels.cpp
   LINKS inspect runner)
-tool_library(audit agents.cpp audit.cpp dispatch_table.cpp files.cpp findings.cpp present.cpp
-  read_trace.cpp rocpd.cpp rocprof_json.cpp torch_json.cpp trace.cpp
-  LINKS occupancy USES PkgConfig::sqlite)
+tool_library(trace dispatch_table.cpp files.cpp read_trace.cpp rocpd.cpp rocprof_json.cpp
+  torch_json.cpp trace.cpp traced_run.cpp
+  LINKS devices USES PkgConfig::sqlite Boost::headers)
+tool_library(audit advice.cpp audit.cpp caveats.cpp findings.cpp kernel.cpp libraries.cpp
+  present.cpp present_json.cpp ranks.cpp resources.cpp
+  LINKS inspect trace)
 
-tool_library(cli audit.cpp device_flags.cpp devices.cpp gate.cpp inspect.cpp main.cpp occupancy.cpp
-  output.cpp parser.cpp plan.cpp report.cpp results_file.cpp sweep.cpp tune.cpp workload.cpp
+tool_library(cli audit.cpp device_flags.cpp devices.cpp gate.cpp idle_sweep_flag.cpp inspect.cpp
+  main.cpp occupancy.cpp output.cpp parser.cpp plan.cpp report.cpp results_file.cpp sweep.cpp
+  tune.cpp workload.cpp
   LINKS audit gate report sweep tune USES CLI11::CLI11)
 
 # These mostly wait for a child, or do little, and at -Og they compile in two thirds of the time.

@@ -3,7 +3,7 @@ add_executable(troubled-bench)
 gridfit_target_hip_sources(troubled-bench troubled_bench.cpp)
 target_link_libraries(troubled-bench PRIVATE gridfit::bench)
 
-foreach(name application audit children collectives destinations docs gate inspect kernels log report saving
-    sweep tune usage)
+foreach(name application audit audit-advice children collectives destinations devices docs gate
+    idle-cost inspect kernels log report saving sweep tune usage)
   node_test(cli.${name} ${name})
 endforeach()

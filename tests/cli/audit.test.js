@@ -125,8 +125,41 @@ test("a trace is found in the host's folder, and a useless file beside it is onl
   assert.equal(dispatches, 11);
   assert.match(notes[0], /rocminfo.txt: it lists no GPU/);
   refused('audit out --device v3_agent_info.csv --cus 38', /cannot go with/);
-  write('out/other/2_kernel_trace.csv', read('v3_kernel_trace.csv'));
-  refused('audit out', /holds 2 traces/);
+});
+
+test("rocprof v1's folder gives its CSV, and passes over the same run count once", () => {
+  write('v1/results.csv', read('v1_results.csv'));
+  write('v1/results.sysinfo.txt', read('v1_results.sysinfo.txt'));
+  write('v1/results.stats.csv', 'Name,Calls\ncopy,1\n');
+  write('v1/results.json', { traceEvents: [] });
+  succeed('sqlite3', ['v1/results.db', 'CREATE TABLE A(KernelName)']);
+  assert.deepEqual(shapes('v1', 'grid blocks_per_unit'), [[16777215, 4]]);
+  refused('audit v1/results.db', /rocprof v1, give the CSV file/);
+  for (const pass of [1, 2])
+    write(`passes/pmc_${pass}/${pass}_counter_collection.csv`, read('v1_results.csv'));
+  assert.equal(json('audit passes').dispatches, 1);
+});
+
+test('a JSON trace may start with a comment', () => {
+  for (const comment of ['// rank 0\n', '/* rank 0 */'])
+    assert.equal(json(`audit ${write('noted', comment + read('torch_trace.json'))}`).dispatches, 3);
+});
+
+test("rocpd's registers and grids are found in each version of its view", () => {
+  const database = (name, columns) => {
+    succeed('sqlite3', [
+      name,
+      `CREATE TABLE rocpd_info_agent(type, absolute_index, name, product_name, extdata);
+       CREATE TABLE rocpd_info_kernel_symbol(id, guid, arch_vgpr_count, accum_vgpr_count, sgpr_count);
+       INSERT INTO rocpd_info_kernel_symbol VALUES (7, 'other run', 8, 0, 16), (7, 'run', 128, 128, 32);
+       CREATE VIEW kernels AS SELECT 'k' name, 7 kernel_id, 'run' guid, 25600 grid_x, 1 grid_y,
+         1 grid_z, 256 workgroup_x, 1 workgroup_y, 1 workgroup_z ${columns}`,
+    ]);
+    return shapes(`${name} --device mi300x`, 'calls grid vgprs occupancy');
+  };
+  assert.deepEqual(database('7.0.db', ''), [[1, 100, 256, 0.25]]);
+  const inBlocks = ', 100 grid_size_x, 1 grid_size_y, 1 grid_size_z';
+  assert.deepEqual(database('later.db', inBlocks), [[1, 100, 256, 0.25]]);
 });
 
 test('a spreadsheet keeps the launch, and loses only a rounded time', () => {
@@ -211,28 +244,47 @@ test('every public trace reads right', needsCorpus, () => {
   }
 });
 
-test('calculated occupancy is an upper bound on what was measured', needsCorpus, () => {
-  const query = (file, sql) =>
-    JSON.parse(
-      succeed('sqlite3', ['-json', ':memory:', `.import --csv "${corpus}/traces/${file}" t`, sql]),
+test(
+  "measured waves meet the MI250's bound, and stay within the MI100's 40 slots",
+  needsCorpus,
+  () => {
+    const query = (file, sql) =>
+      JSON.parse(
+        succeed('sqlite3', [
+          '-json',
+          ':memory:',
+          `.import --csv "${corpus}/traces/${file}" t`,
+          sql,
+        ]),
+      );
+    const truth = query(
+      'occupancy_truth_mi250.csv',
+      'SELECT arch_vgpr + accum_vgpr vgprs, sgpr, lds_bytes, 1.0 * mean_resident_waves / cus waves FROM t',
     );
-  const truth = query(
-    'occupancy_truth_mi250.csv',
-    'SELECT arch_vgpr + accum_vgpr vgprs, sgpr, lds_bytes, 1.0 * mean_resident_waves / cus waves FROM t',
-  );
-  for (const { vgprs, sgpr, lds_bytes: lds, waves } of truth) {
-    const bound =
-      4 *
-      json(`occupancy --arch gfx90a --vgprs ${vgprs} --sgprs ${sgpr} --lds ${lds}`).blocks_per_unit;
-    assert.ok(waves <= bound && waves > 0.98 * bound, `${waves} of ${bound}`);
-  }
-  const { kernels } = json(['audit', `${corpus}/traces/compute_mixbench_mi100`]);
-  const counted = query(
-    'compute_mixbench_mi100/SQ_LEVEL_WAVES.csv',
-    'SELECT KernelName name, 1.0 * SQ_ACCUM_PREV_HIRES / GRBM_GUI_ACTIVE / 120 waves FROM t',
-  );
-  assert.equal(counted.length, 167);
-  // The counters of the lightest kernels come to 32.9 waves, where the rules give 32.
-  for (const { name, waves } of counted)
-    assert.ok(waves <= 33 * kernels.find((kernel) => name.startsWith(kernel.name)).occupancy, name);
-});
+    for (const { vgprs, sgpr, lds_bytes: lds, waves } of truth) {
+      const bound =
+        4 *
+        json(`occupancy --arch gfx90a --vgprs ${vgprs} --sgprs ${sgpr} --lds ${lds}`)
+          .blocks_per_unit;
+      assert.ok(waves <= bound && waves > 0.98 * bound, `${waves} of ${bound}`);
+    }
+    const { kernels } = json(['audit', `${corpus}/traces/compute_mixbench_mi100`]);
+    const counted = query(
+      'compute_mixbench_mi100/SQ_LEVEL_WAVES.csv',
+      'SELECT KernelName name, 1.0 * SQ_ACCUM_PREV_HIRES / GRBM_GUI_ACTIVE / 120 waves FROM t',
+    );
+    assert.equal(counted.length, 167);
+    // ROCm counts 32 of the MI100's 40 slots, and so does audit. The compiler's figure counts all.
+    const hardwareBounds = new Map(
+      [...new Set(kernels.map((kernel) => kernel.vgprs))].map((vgprs) => [
+        vgprs,
+        4 * json(`occupancy --arch gfx908 --vgprs ${vgprs}`).compiler_waves_per_simd,
+      ]),
+    );
+    for (const { name, waves } of counted) {
+      const { vgprs, occupancy } = kernels.find((kernel) => name.startsWith(kernel.name));
+      const hardware = hardwareBounds.get(vgprs);
+      assert.ok(waves <= (hardware > 32 ? hardware : 32 * occupancy), name);
+    }
+  },
+);

@@ -3,7 +3,13 @@
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const test = require('node:test');
-const { needsClang, compile, compressedV1 } = require('../support/binaries.js');
+const {
+  needsClang,
+  compile,
+  assemble,
+  compressedV1,
+  offloadBinaryV2,
+} = require('../support/binaries.js');
 const { bin, gridfit, json, refused, succeed, pick, write } = require('../support/gridfit.js');
 
 const both = '--offload-arch=gfx942 --offload-arch=gfx1100';
@@ -90,6 +96,45 @@ test(
     assert.deepEqual(targets('gfx90a:sramecc+:xnack-'), ['gfx90a:xnack-']);
   },
 );
+
+test('a table has one row for builds that agree, and JSON has every build', needsClang, () => {
+  compile('xnack.o', '--offload-arch=gfx90a:xnack+ --offload-arch=gfx90a:xnack-');
+  const rows = (args) =>
+    [...gridfit(`inspect ${args}`).stdout.matchAll(/^(gfx\S+) .*sample::(\w+)/gm)].map(
+      ([, target, name]) => `${target} ${name}`,
+    );
+  assert.deepEqual(rows('xnack.o'), ['gfx90a padded', 'gfx90a tiled', 'gfx90a plain']);
+  assert.deepEqual(rows('xnack.o --top 1'), ['gfx90a padded']);
+  assert.equal(json('inspect xnack.o --top 1').kernels.length, 6);
+  compile('worse.o', '--offload-arch=gfx90a:xnack+ -DWORSE');
+  assert.deepEqual(rows('xnack.o worse.o --kernel tiled'), ['gfx90a:xnack+ tiled', 'gfx90a tiled']);
+});
+
+test('an assembly kernel shows all its registers, at a block that fits', needsClang, () => {
+  const inspected = (arch, descriptor, metadata, flags = '') =>
+    pick(
+      json(`inspect ${assemble(arch, descriptor, metadata)}${flags}`).kernels[0],
+      'vgprs block blocks_per_unit',
+    );
+  const withAgprs = { next_free_vgpr: 456, accum_offset: 252 };
+  const wave64 = { vgpr_count: 252, wavefront_size: 64 };
+  assert.deepEqual(inspected('gfx942', withAgprs, wave64), [456, 256, 1]);
+  assert.deepEqual(inspected('gfx942', withAgprs, { ...wave64, agpr_count: 200 }), [452, 256, 1]);
+  assert.deepEqual(inspected('gfx942', withAgprs, { ...wave64, agpr_count: 0 }), [252, 256, 1]);
+  const all = [{ next_free_vgpr: 1024 }, { vgpr_count: 1024, wavefront_size: 32 }];
+  assert.deepEqual(inspected('gfx1250', all[0], all[1]), [1024, 128, 1]);
+  assert.deepEqual(inspected('gfx1250', all[0], all[1], ' --block 256'), [1024, 256, 0]);
+});
+
+test('every entry of an offload binary of version 2 is read', needsClang, () => {
+  const images = ['gfx942', 'gfx1100'].map((arch) =>
+    fs.readFileSync(compile('image', bare.replace('gfx90a', arch))),
+  );
+  const record = offloadBinaryV2([images[0], Buffer.alloc(0), images[1]]);
+  assert.deepEqual(listed(write('two.bin', record)), expected);
+  record.writeUInt32LE(3, 4);
+  refused(`inspect ${write('three.bin', record)}`, /three.bin: .*has version 3/);
+});
 
 test('a file with nothing to show says why', needsClang, () => {
   refused(['inspect', `${bin}/gridfit`], /only host code/);

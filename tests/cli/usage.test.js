@@ -65,7 +65,7 @@ test('occupancy names the smallest saving, and where others disagree', () => {
   );
   assert.match(
     gridfit('occupancy --arch gfx942 --vgprs 32 --sgprs 90').text,
-    /7 blocks.*prints 8 waves.*answers 8/,
+    /7 blocks.*LLVM 22 prints 8 waves.*up to ROCm 7.2.4.*answers 8/,
   );
   assert.doesNotMatch(gridfit('occupancy --arch gfx942 --vgprs 32').text, /differs/);
   const rdna = json('occupancy --device rx7900xt --vgprs 32 --lds 40000');

@@ -13,12 +13,33 @@ TEST(Device, NamesAreForgiving) {
   EXPECT_EQ(device_with("GFX90A:sramecc+:xnack-", 110).arch, "gfx90a");
 }
 
+TEST(Device, NamesAreTakenAsDriversPrintThem) {
+  for (const char* name : {"AMD Instinct MI300X VF", "MI300X_A1", "AMD Instinct MI300X OAM"})
+    EXPECT_EQ(device_named(name).cus, 304U) << name;
+  for (const char* name :
+       {"AMD Radeon 890M Graphics", "AMD Radeon(TM) 890M", "AMD Ryzen AI 9 HX 370 w/ Radeon 890M"})
+    EXPECT_EQ(device_named(name).cus, 16U) << name;
+  EXPECT_EQ(device_named("AMD Radeon PRO W7900 Dual Slot").cus, 96U);
+  EXPECT_EQ(find_product("AMD Radeon Graphics"), nullptr);
+}
+
+TEST(Device, NeighboursInARangeAreToldApart) {
+  for (const auto& [name, arch, cus] :
+       {std::tuple("mi350p", "gfx950", 128U), std::tuple("860m", "gfx1152", 8U),
+        std::tuple("680m", "gfx1035", 12U), std::tuple("rx9060", "gfx1200", 28U),
+        std::tuple("rx7600xt", "gfx1102", 32U)}) {
+    EXPECT_EQ(device_named(name).arch, arch) << name;
+    EXPECT_EQ(device_named(name).cus, cus) << name;
+  }
+}
+
 TEST(Device, EveryProductIsFoundByItsOwnName) {
   for (const Product& known : products()) EXPECT_EQ(device_named(known.name).name, known.name);
 }
 
 TEST(Device, UnknownNamesPointToKnownOnes) {
   EXPECT_ERROR(device_named("mi300xx"), "'mi300xx'; the nearest is 'Instinct MI300X'");
+  EXPECT_ERROR(device_named("Radeon RX Vega 56"), "56'; `gridfit devices --all` lists");
   EXPECT_ERROR(device_with("gfx9", 4), "gfx90a");
   EXPECT_ERROR(device_with("gfx942", 0), "0 CUs");
 }

@@ -1,7 +1,7 @@
 #include "fuzz/readers.hpp"
 
-#include "tools/audit/agents.hpp"
 #include "tools/audit/present.hpp"
+#include "tools/devices/agents.hpp"
 #include "tools/gate/gate.hpp"
 #include "tools/gate/present.hpp"
 #include "tools/inspect/present.hpp"
@@ -47,7 +47,7 @@ void read_as(std::string_view kind, const std::string& path) {
     json_text([&](JsonWriter& json) { write_json(json, inspect({path}, {}).kernels); });
   } else if (kind == "trace") {
     json_text([&](JsonWriter& json) { write_json(json, audit(path, {})); });
-    render_text(present(audit(path, {device_named("mi300x")}), Format::table, 0));
+    render_text(present(audit(path, {{make_agent("", "", "gfx942", "304")}}), Format::table, {}));
   } else if (kind == "agents") {
     read_agents(path);
   } else if (kind == "results") {

@@ -34,7 +34,11 @@ struct Product {
 
 GRIDFIT_API const std::vector<Product>& products();
 
-/// Finds "mi300x", "rx7900xt" or "Radeon RX 7900 XT". An unknown name is an Error.
+/// Finds "mi300x", "rx7900xt", or a name as drivers print it, such as "AMD Instinct MI300X VF".
+/// Null if it is not in the table.
+GRIDFIT_API const Product* find_product(std::string_view name);
+
+/// As find_product, but an unknown name is an Error.
 GRIDFIT_API const Product& product(std::string_view name);
 
 GRIDFIT_API Device device_named(std::string_view product_name);

@@ -45,12 +45,12 @@ struct Occupancy {
 GRIDFIT_API Occupancy occupancy(const Architecture& arch, const Resources& resources);
 
 /// The "Occupancy" that LLVM 22 prints. It ignores whole blocks, the LDS granule and the trap
-/// handler's SGPRs, so use it only to match compiler remarks.
+/// handler's SGPRs, so use it only to match compiler remarks. Later versions count the last two.
 GRIDFIT_API std::uint32_t compiler_waves_per_simd(const Architecture& arch,
                                                   const Resources& resources);
 
-/// What hipOccupancyMaxActiveBlocksPerMultiprocessor answers. It ignores barriers, the LDS
-/// granule, the trap handler's SGPRs and half of a WGP's LDS.
+/// What hipOccupancyMaxActiveBlocksPerMultiprocessor answers up to ROCm 7.2.4. It ignores barriers,
+/// the LDS granule, the trap handler's SGPRs and half of a WGP's LDS.
 GRIDFIT_API std::uint32_t hip_blocks_per_unit(const Architecture& arch, const Resources& resources);
 
 /// The least that must be given up for more resident blocks.

@@ -1,41 +1,40 @@
 #pragma once
 
-#include <gridfit/core/occupancy.hpp>
-
-#include "tools/audit/trace.hpp"
+#include "tools/audit/advice.hpp"
+#include "tools/audit/ranks.hpp"
 
 namespace gridfit::tools {
 
-struct Finding {
-  std::string_view kind;
-  std::string message;  ///< What was seen, and what to try.
-};
-
-struct AuditedKernel : Trace::Shape {
-  Resources resources;                 ///< With the profiler's quirks undone.
-  std::optional<Occupancy> occupancy;  ///< Empty without a device or a launch shape.
-  std::vector<Finding> findings;
+/// Dispatches that cannot be judged, for want of something in the trace.
+struct Gap {
+  std::string_view lacks;
+  std::uint64_t dispatches = 0;
+  double time_ns = 0;
+  std::string message;  ///< With the way to close it.
 };
 
 struct Audit {
-  std::optional<Device> device;
+  std::optional<Agent> gpu;
   std::uint64_t dispatches = 0;
   double time_ns = 0;
   std::vector<AuditedKernel> kernels;  ///< Most time first.
+  std::vector<Advice> advice;          ///< Most to win first.
+  std::vector<Gap> gaps;
+  std::vector<AuditedRank> ranks;  ///< Empty for a single trace.
   std::vector<std::string> notes;
+
+  std::optional<double> blocks_per_cu(const AuditedKernel& kernel) const {
+    if (!gpu || kernel.grid == 0) return std::nullopt;
+    return static_cast<double>(kernel.grid) / gpu->device.cus;
+  }
 };
 
 struct AuditOptions {
-  std::optional<Device> device;
-  std::string agents_file;
+  std::vector<Agent> machine;  ///< Empty: it is looked for in the trace and then beside it.
+  std::vector<std::string> binaries;
 };
 
-/// Without a device in `options`, it is looked for in the trace and then beside it.
+/// `path` is a trace, or a folder with one or with one per rank.
 Audit audit(const std::string& path, const AuditOptions& options);
-
-/// `is_largest_grid`: the kernel is never launched with more blocks, as it would not be under a
-/// cap.
-std::vector<Finding> findings_for(const AuditedKernel& kernel, const std::optional<Device>& device,
-                                  bool is_largest_grid);
 
 }  // namespace gridfit::tools

@@ -1,6 +1,8 @@
+#include "tools/audit/findings.hpp"
+
 #include <gridfit/detail/arithmetic.hpp>
 
-#include "tools/audit/audit.hpp"
+#include "tools/devices/dispatch_rates.hpp"
 #include "tools/occupancy/explain.hpp"
 #include "tools/support/text.hpp"
 
@@ -19,13 +21,60 @@ bool is_mostly_launch(const AuditedKernel& kernel) {
   return kernel.durations.count > 0 && kernel.durations.mean_ns() < launch_ns;
 }
 
+/// The gain if the kernel now uses `used` of `usable`, and its speed rose in proportion.
+std::optional<double> gain_from_using_all(const AuditedKernel& kernel, std::uint64_t used,
+                                          std::uint64_t usable) {
+  if (kernel.durations.count == 0) return std::nullopt;
+  return kernel.durations.total_ns * (1 - static_cast<double>(used) / static_cast<double>(usable));
+}
+
+/// The gain if each call dispatched only `grid` blocks.
+std::optional<double> gain_from_grid(const AuditedKernel& kernel, const Device& device,
+                                     std::uint64_t grid) {
+  const DispatchRate* const rate = find_dispatch_rate(device.arch, device.cus, kernel.block);
+  const std::optional<double> in_proportion = gain_from_using_all(kernel, grid, kernel.grid);
+  if (rate == nullptr || !in_proportion) return std::nullopt;
+  const double per_call = static_cast<double>(kernel.grid - grid) * rate->ns_per_block;
+  return std::min(*in_proportion, per_call * static_cast<double>(kernel.durations.count));
+}
+
+std::string advice_for(const AuditedKernel& kernel, std::string_view if_own,
+                       std::string_view if_ready_made) {
+  if (kernel.library == nullptr) return std::string(if_own);
+  return fmt::format("{} chooses this launch, so {}", kernel.library->name, if_ready_made);
+}
+
 Maybe too_few_blocks(const AuditedKernel& kernel, const Device& device) {
   if (kernel.grid > device.cus * 3 / 4 || is_mostly_launch(kernel)) return {};
-  return Finding{
-      "too_few_blocks",
-      fmt::format("Too few blocks: {} for {} CUs. Try smaller blocks, less work per thread, or "
-                  "another stream beside it.",
-                  kernel.grid, device.cus)};
+  const std::string advice = advice_for(
+      kernel, "Try smaller blocks, less work per thread, or another stream beside it.",
+      "give each call more work, such as a larger batch, or run another stream beside it.");
+  return Finding{"too_few_blocks",
+                 fmt::format("Too few blocks: {} for {} CUs. {}", kernel.grid, device.cus, advice),
+                 gain_from_using_all(kernel, kernel.grid, device.cus)};
+}
+
+Maybe dispatch_bound(const AuditedKernel& kernel, const Device& device) {
+  const DispatchRate* const rate = find_dispatch_rate(device.arch, device.cus, kernel.block);
+  if (rate == nullptr || !rate->is_limit || kernel.durations.count == 0) return {};
+  const double ns_per_block = kernel.durations.mean_ns() / static_cast<double>(kernel.grid);
+  // Without its registers, the grid is the one that fills the wave slots.
+  const std::uint64_t resident =
+      kernel.occupancy.value_or(occupancy(*device.architecture, {kernel.resources.block}))
+          .resident_blocks(device.cus);
+  const bool is_near_limit = ns_per_block <= 1.5 * rate->ns_per_block;
+  if (!is_near_limit || is_mostly_launch(kernel) || resident == 0 || kernel.grid < 2 * resident)
+    return {};
+  const std::string advice = advice_for(
+      kernel, fmt::format("Try a grid of {} with a kernel that strides.", resident),
+      fmt::format("fuse the operation with its neighbours, or replace it with a kernel that "
+                  "strides over a grid of {}.",
+                  resident));
+  return Finding{"dispatch_bound",
+                 fmt::format("Suspected to be bound by dispatch, if not by memory: its {} blocks "
+                             "take {:.2f} ns each, and the limit in {} is {:.2f} ns. {}",
+                             kernel.grid, ns_per_block, rate->origin, rate->ns_per_block, advice),
+                 gain_from_grid(kernel, device, resident), resident};
 }
 
 Maybe ragged_last_round(const AuditedKernel& kernel, const Device& device) {
@@ -40,41 +89,51 @@ Maybe ragged_last_round(const AuditedKernel& kernel, const Device& device) {
       "last_round",
       fmt::format("The last of {} rounds has {} for {} CUs, and leaves most of them empty. Try a "
                   "grid of {} with a kernel that strides.",
-                  rounds, counted(last, "block"), device.cus, resident)};
+                  rounds, counted(last, "block"), device.cus, resident),
+      gain_from_using_all(kernel, kernel.grid, rounds * resident), resident};
 }
 
 Maybe low_occupancy(const AuditedKernel& kernel, const Device& device) {
   if (!kernel.occupancy) return {};
   const Occupancy& fit = *kernel.occupancy;
-  const bool is_by_lds = fit.limiter == Limiter::lds;
-  const bool is_by_registers = fit.limiter == Limiter::vgprs || fit.limiter == Limiter::sgprs;
   // A limit costs nothing while the whole grid is resident.
   const bool binds = fit.blocks_per_unit > 0 && kernel.grid > fit.resident_blocks(device.cus);
-  if (!binds || fit.fraction() > 0.5 || !(is_by_lds || is_by_registers)) return {};
-  const std::string advice = saving_advice(*device.architecture, kernel.resources);
-  return Finding{
-      is_by_lds ? "limited_by_lds" : "limited_by_registers",
-      fmt::format("Occupancy is {:.0f}%, limited by {}. Try {}.", 100 * fit.fraction(),
-                  limiter_in_words(fit.limiter), advice.empty() ? "another block size" : advice)};
+  const std::optional<Saving> saving = smallest_saving(*device.architecture, kernel.resources);
+  if (!binds || fit.fraction() > 0.5 || !saving) return {};
+  const bool is_by_lds = fit.limiter == Limiter::lds;
+  // How much is saved hangs on the exact count.
+  const bool counts_on_doubt = kernel.register_source == RegisterSource::trace_maybe_halved;
+  if (counts_on_doubt && !is_by_lds) return {};
+  return Finding{is_by_lds ? "limited_by_lds" : "limited_by_registers",
+                 fmt::format("Occupancy is {:.0f}%, limited by {}. Try {}.", 100 * fit.fraction(),
+                             limiter_in_words(fit.limiter),
+                             saving_advice(*device.architecture, kernel.resources)),
+                 gain_from_using_all(kernel, fit.blocks_per_unit, saving->blocks_per_unit)};
 }
 
-Maybe scratch(const AuditedKernel& kernel) {
-  if (kernel.scratch == 0) return {};
-  return Finding{
-      "scratch",
-      fmt::format(
-          "It uses {} of scratch per thread. Try a launch bound that leaves it more registers, or "
-          "constant indices into local arrays.",
-          counted(kernel.scratch, "byte"))};
+/// A trace does not show how often scratch is touched, so the gain has no bound.
+Finding scratch(const AuditedKernel& kernel, bool is_short_of_registers) {
+  const std::string advice =
+      is_short_of_registers
+          ? fmt::format(
+                "Registers already hold its occupancy to {:.0f}%, so no launch bound cures "
+                "both. Try smaller tiles or less unrolling.",
+                100 * kernel.occupancy->fraction())
+          : "Try constant indices into local arrays or, if it spills, a launch bound that fits its "
+            "block.";
+  return {"scratch", fmt::format("It uses {} of scratch per thread. {}",
+                                 counted(kernel.scratch, "byte"), advice)};
 }
 
 Maybe partial_wave(const AuditedKernel& kernel) {
   const std::uint32_t wave = kernel.resources.wave_size;
   if (wave == 0 || kernel.block % wave == 0 || (kernel.grid == 1 && kernel.block == 1)) return {};
+  const std::uint32_t lanes = detail::round_up(kernel.resources.block, wave);
   return Finding{
       "partial_wave",
       fmt::format("A block of {} is not whole waves of {}, so some lanes never work. Try {}.",
-                  kernel.block, wave, detail::round_up(kernel.resources.block, wave))};
+                  kernel.block, wave, lanes),
+      gain_from_using_all(kernel, kernel.block, lanes)};
 }
 
 Maybe over_launch(const AuditedKernel& kernel, const Device& device) {
@@ -89,34 +148,44 @@ Maybe over_launch(const AuditedKernel& kernel, const Device& device) {
     return {};
   const bool is_short = times.mean_ns() <= launch_ns + 2 * static_cast<double>(kernel.grid);
   if ((!is_short || (may_be_chance && per_cu > 32)) && times.variation() < 0.4) return {};
+  const std::uint64_t cap = per_cu > 8 ? 8 : 1;
   return Finding{"over_launch",
                  fmt::format("Suspected over-launching: a fixed {:g} blocks per CU, with times "
-                             "from {} to {}. A trace cannot "
-                             "show idle blocks. This settles it: gridfit sweep --blocks-per-cu "
-                             "{},{:.0f} -- ./your-program "
-                             "(add --env 'NAME={{cap}}' if it has a setting of its own).",
+                             "from {} to {}. A trace cannot show idle blocks. This settles it: "
+                             "gridfit sweep --blocks-per-cu {},{:.0f} -- ./your-program (add --env "
+                             "'NAME={{cap}}' if it has a setting of its own).",
                              per_cu, format_time(times.shortest_ns), format_time(times.longest_ns),
-                             per_cu > 8 ? 8 : 1, per_cu)};
+                             cap, per_cu),
+                 gain_from_grid(kernel, device, cap * device.cus), cap * device.cus};
 }
 
 }  // namespace
 
 std::vector<Finding> findings_for(const AuditedKernel& kernel, const std::optional<Device>& device,
                                   bool is_largest_grid) {
+  using Job = Library::Job;
+  const bool owns_launch = kernel.library == nullptr;
+  const bool owns_code = owns_launch || kernel.library->job == Job::runs_callers_code;
+  if (kernel.grid == 0 || !(owns_code || kernel.library->job == Job::computes)) return {};
   std::vector<Finding> findings;
-  // The runtime's own copies and fills are not the user's to change.
-  if (kernel.name.starts_with("__amd_rocclr_") || kernel.grid == 0) return findings;
   const auto add = [&](Maybe finding) {
     if (finding) findings.push_back(std::move(*finding));
   };
   if (device) {
-    if (is_largest_grid) add(over_launch(kernel, *device));
+    if (owns_launch && is_largest_grid) add(over_launch(kernel, *device));
+    if (findings.empty()) add(dispatch_bound(kernel, *device));
     add(too_few_blocks(kernel, *device));
-    add(ragged_last_round(kernel, *device));
-    add(low_occupancy(kernel, *device));
+    for (Finding& finding : findings) finding.is_about_library = !owns_launch;
+    if (owns_launch) add(ragged_last_round(kernel, *device));
   }
-  add(scratch(kernel));
-  add(partial_wave(kernel));
+  if (owns_code) {
+    const Maybe limited = device ? low_occupancy(kernel, *device) : std::nullopt;
+    // Fewer registers would mean more scratch, so the two get one piece of advice.
+    const bool is_torn = kernel.scratch > 0 && limited && limited->kind == "limited_by_registers";
+    if (!is_torn) add(limited);
+    if (kernel.scratch > 0) add(scratch(kernel, is_torn));
+  }
+  if (owns_launch) add(partial_wave(kernel));
   return findings;
 }
 

@@ -2,143 +2,222 @@
 
 #include <gridfit/detail/names.hpp>
 
-#include "tools/occupancy/explain.hpp"
+#include "tools/support/short_names.hpp"
 #include "tools/support/text.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
-#include <cmath>
+#include <set>
 
 namespace gridfit::tools {
 namespace {
 
-constexpr std::size_t most_findings_spelt_out = 10;
+constexpr std::size_t name_width = 70;
+constexpr std::size_t most_leading_advice = 3;
+constexpr std::size_t most_listed = 5;
 
-std::string describe(const Device& device) {
-  const std::string chip = fmt::format("{}, {} CUs", device.arch, device.cus);
-  return device.name == device.arch ? chip : fmt::format("{} ({})", device.name, chip);
-}
-
-std::optional<double> blocks_per_cu(const Audit& audit, const AuditedKernel& kernel) {
-  if (!audit.device || kernel.grid == 0) return std::nullopt;
-  return static_cast<double>(kernel.grid) / audit.device->cus;
-}
-
-std::vector<std::string> cells_of(const Audit& audit, const AuditedKernel& kernel, std::size_t rank,
-                                  Format format) {
-  const bool is_csv = format == Format::csv;
-  const double ns = kernel.durations.total_ns;
-  const auto known = [&](std::uint64_t number) {
-    return number > 0 ? std::to_string(number) : is_csv ? "" : "unknown";
-  };
-  const std::optional<double> per_cu = blocks_per_cu(audit, kernel);
-  std::string findings;
-  for (const Finding& finding : kernel.findings)
-    findings.append(findings.empty() ? "" : " ").append(is_csv ? finding.message : finding.kind);
-  return {std::to_string(rank),
-          ns == 0  ? ""
-          : is_csv ? format_count(ns)
-                   : format_time(ns),
-          ns == 0 ? "" : fmt::format("{:.1f}", 100 * ns / audit.time_ns),
-          std::to_string(kernel.calls),
-          known(kernel.grid),
-          known(kernel.block),
-          per_cu ? fmt::format("{:.2f}", *per_cu) : "",
-          kernel.occupancy ? fmt::format("{:.0f}", 100 * kernel.occupancy->fraction()) : "",
-          kernel.occupancy ? std::string(to_string(kernel.occupancy->limiter)) : "",
-          findings,
-          is_csv ? kernel.name
-                 : shortened(detail::demangle(kernel.name), format == Format::table ? 70 : 300)};
-}
-
-void add_findings(Document& document, const Audit& audit) {
-  std::size_t flagged = 0;
-  for (std::size_t i = 0; i < audit.kernels.size(); ++i) {
-    const AuditedKernel& kernel = audit.kernels[i];
-    if (kernel.findings.empty() || ++flagged > most_findings_spelt_out) continue;
-    std::string text =
-        fmt::format("Row {}, {}:", i + 1, shortened(detail::demangle(kernel.name), 60));
-    for (const Finding& finding : kernel.findings) text += " " + finding.message;
-    document.findings.push_back(text);
+/// Those of the first `rows`, and any other that the report speaks of.
+std::vector<std::string_view> names_shown(const Audit& audit, std::size_t rows) {
+  std::vector<std::string_view> names(rows);
+  for (std::size_t row = 0; row < rows; ++row) names[row] = audit.kernels[row].name;
+  for (const Advice& advice : audit.advice)
+    names.push_back(audit.kernels[advice.cases.front().kernel].name);
+  for (const AuditedRank& rank : audit.ranks) {
+    for (const AuditedRank::Difference& difference : rank.differences)
+      names.push_back(difference.kernel);
   }
-  if (flagged == 0)
-    document.findings.emplace_back(
-        audit.device ? "No findings." : "No findings that can be made without the device.");
-  if (flagged <= most_findings_spelt_out) return;
-  document.findings.push_back(
-      fmt::format("--json and --format csv also give the findings of {} with less time.",
-                  counted(flagged - most_findings_spelt_out, "row")));
+  return names;
 }
+
+/// "2, 4, 7, 8, 9 and 12 more"
+std::string first_few(std::vector<std::string> items, std::string_view separator) {
+  const std::size_t hidden = items.size() - std::min(items.size(), most_listed);
+  items.resize(items.size() - hidden);
+  return fmt::format("{}{}", fmt::join(items, separator),
+                     hidden > 0 ? fmt::format(" and {} more", hidden) : "");
+}
+
+class Presenter {
+ public:
+  Presenter(const Audit& audit, Format format, const AuditView& view)
+      : audit_(audit),
+        view_(view),
+        format_(format),
+        is_csv_(format == Format::csv),
+        short_names_(names_shown(audit, is_csv_ ? 0 : shown_rows()), name_width) {}
+
+  Document document() const {
+    const std::size_t shown = shown_rows();
+    Document document{.title = "gridfit audit", .tables = {kernel_table(shown)}};
+    if (is_csv_) return document;
+    document.context.push_back(overview());
+    document.leads_with_findings = true;
+    add_findings(document);
+    document.notes.insert(document.notes.end(), audit_.notes.begin(), audit_.notes.end());
+    if (shown < audit_.kernels.size()) {
+      document.notes.push_back(fmt::format("These are the first {} of {} rows: --top 0 shows all.",
+                                           shown, audit_.kernels.size()));
+    }
+    Table full = full_names_table(shown);
+    if (format_ == Format::html) {
+      document.tables.push_back(std::move(full));
+    } else if (!full.rows.empty()) {
+      document.notes.emplace_back("Names are shortened: --full-names shows them whole.");
+    }
+    return document;
+  }
+
+ private:
+  std::size_t shown_rows() const {
+    const bool shows_all = view_.top == 0 || is_csv_ || format_ == Format::html;
+    return shows_all ? audit_.kernels.size() : std::min(view_.top, audit_.kernels.size());
+  }
+
+  std::string time_cell(double ns) const {
+    if (ns == 0) return "";
+    return is_csv_ ? format_count(ns) : format_time(ns);
+  }
+
+  std::string percent(double ns) const { return fmt::format("{:.1f}", 100 * ns / audit_.time_ns); }
+
+  std::string name_cell(const AuditedKernel& kernel) const {
+    if (is_csv_) return kernel.name;
+    return view_.has_full_names ? detail::demangle(kernel.name) : short_names_[kernel.name];
+  }
+
+  std::vector<std::string> cells_of(std::size_t row) const {
+    const AuditedKernel& kernel = audit_.kernels[row];
+    const double ns = kernel.durations.total_ns;
+    const std::optional<Occupancy>& fit = kernel.occupancy;
+    const std::string unknown = is_csv_ ? "" : "unknown";
+    const std::optional<double> per_cu = audit_.blocks_per_cu(kernel);
+    std::vector<std::string_view> findings;
+    findings.reserve(kernel.findings.size());
+    for (const Finding& finding : kernel.findings)
+      findings.push_back(is_csv_ ? finding.message : finding.kind);
+    return {std::to_string(row + 1),
+            time_cell(ns),
+            ns == 0 ? "" : percent(ns),
+            std::to_string(kernel.calls),
+            kernel.grid > 0 ? std::to_string(kernel.grid) : unknown,
+            kernel.block > 0 ? std::to_string(kernel.block) : unknown,
+            per_cu ? fmt::format("{:.2f}", *per_cu) : "",
+            fit ? fmt::format("{:.0f}", 100 * fit->fraction()) : unknown,
+            fit ? std::string(to_string(fit->limiter)) : "",
+            fmt::format("{}", fmt::join(findings, " ")),
+            name_cell(kernel),
+            time_cell(kernel.gain_ns_at_most().value_or(0)),
+            fmt::format("{}", fmt::join(kernel.operators, " "))};
+  }
+
+  Table kernel_table(std::size_t shown) const {
+    Table table{format_ == Format::html ? "Kernels by time" : "",
+                {{"row"},
+                 {is_csv_ ? "time_ns" : "time"},
+                 {is_csv_ ? "time_percent" : "%"},
+                 {"calls"},
+                 {"grid"},
+                 {"block"},
+                 {is_csv_ ? "blocks_per_cu" : "blocks/CU"},
+                 {is_csv_ ? "occupancy_percent" : "occupancy %"},
+                 text_column("limiter"),
+                 text_column("findings"),
+                 text_column("name"),
+                 {is_csv_ ? "gain_ns_at_most" : "gain at most"},
+                 text_column("operators")}};
+    for (std::size_t row = 0; row < shown; ++row) table.rows.push_back(cells_of(row));
+    if (is_csv_) return table;
+    table.put_last("name");
+    table.prune();
+    return table;
+  }
+
+  Table full_names_table(std::size_t shown) const {
+    Table table{"Full names", {{"first row"}, text_column("name")}};
+    std::set<std::string_view> listed;
+    for (std::size_t row = 0; row < shown; ++row) {
+      const AuditedKernel& kernel = audit_.kernels[row];
+      if (!listed.insert(kernel.name).second) continue;
+      if (std::string whole = detail::demangle(kernel.name); whole != name_cell(kernel))
+        table.rows.push_back({std::to_string(row + 1), std::move(whole)});
+    }
+    return table;
+  }
+
+  std::string overview() const {
+    return fmt::format("{}{}{} on {}.", counted(audit_.dispatches, "dispatch"),
+                       audit_.ranks.empty() ? "" : " of " + counted(audit_.ranks.size(), "rank"),
+                       audit_.time_ns > 0 ? ", " + format_time(audit_.time_ns) + " in all," : "",
+                       audit_.gpu ? describe({*audit_.gpu}) : "an unknown device");
+  }
+
+  std::string stake_of(const Advice& advice) const {
+    if (advice.gain_ns_at_most) {
+      return fmt::format("At most {} to win, {}% of the time", format_time(*advice.gain_ns_at_most),
+                         percent(*advice.gain_ns_at_most));
+    }
+    if (advice.time_ns == 0) return "An unknown gain";
+    return fmt::format("An unknown gain, out of {}% of the time", percent(advice.time_ns));
+  }
+
+  std::string paragraph_of(const Advice& advice) const {
+    const auto [row, finding] = advice.cases.front();
+    const AuditedKernel& kernel = audit_.kernels[row];
+    std::vector<std::string> rows;
+    rows.reserve(advice.cases.size());
+    for (const Advice::Case each : advice.cases) rows.push_back(std::to_string(each.kernel + 1));
+    return fmt::format("{}{}. Row {}, {}{}: {}", stake_of(advice),
+                       rows.size() > 1 ? ", in rows " + first_few(rows, ", ") : "", row + 1,
+                       short_names_[kernel.name],
+                       kernel.operators.empty() ? "" : ", from " + kernel.operators.front(),
+                       kernel.findings[finding].message);
+  }
+
+  std::string unlike_ranks() const {
+    std::vector<std::string> unlike;
+    for (const AuditedRank& rank : audit_.ranks) {
+      std::vector<std::string> clauses;
+      clauses.reserve(rank.differences.size());
+      for (const auto& [what, kernel] : rank.differences)
+        clauses.push_back(kernel.empty() ? what : what + ", above all in " + short_names_[kernel]);
+      if (!clauses.empty())
+        unlike.push_back(fmt::format("{} {}", rank.file, fmt::join(clauses, ", and ")));
+    }
+    if (unlike.empty()) return "";
+    return fmt::format("Ranks differ. Against {}: {}.",
+                       std::ranges::find_if(audit_.ranks, &AuditedRank::is_typical)->file,
+                       first_few(unlike, "; "));
+  }
+
+  /// The few pieces of advice that matter lead, and the others follow the table.
+  void add_findings(Document& document) const {
+    for (const Advice& advice : audit_.advice) {
+      const bool leads = advice.matters && document.findings.size() < most_leading_advice;
+      (leads ? document.findings : document.notes).push_back(paragraph_of(advice));
+    }
+    if (document.findings.empty() && !audit_.advice.empty())
+      document.findings.emplace_back("No single piece of advice could win 1% of the time.");
+    for (const Gap& gap : audit_.gaps) document.findings.push_back(gap.message);
+    if (document.findings.empty()) document.findings.emplace_back("No findings.");
+    if (std::string ranks = unlike_ranks(); !ranks.empty()) {
+      document.findings.push_back(std::move(ranks));
+    } else if (!audit_.ranks.empty()) {
+      document.context.emplace_back("All ranks make the same launches, in about the same time.");
+    }
+  }
+
+  const Audit& audit_;
+  const AuditView& view_;
+  Format format_;
+  bool is_csv_;
+  ShortNames short_names_;
+};
 
 }  // namespace
 
-Document present(const Audit& audit, Format format, std::size_t top) {
-  Document document{"gridfit audit"};
-  const std::optional<Device>& device = audit.device;
-  document.context.push_back(
-      fmt::format("{}{} on {}.", counted(audit.dispatches, "dispatch"),
-                  audit.time_ns > 0 ? ", " + format_time(audit.time_ns) + " in all," : "",
-                  device ? describe(*device) : "an unknown device"));
-  const bool is_csv = format == Format::csv;
-  Table table{"",
-              {{"row"},
-               {is_csv ? "time_ns" : "time"},
-               {is_csv ? "time_percent" : "%"},
-               {"calls"},
-               {"grid"},
-               {"block"},
-               {is_csv ? "blocks_per_cu" : "blocks/CU"},
-               {is_csv ? "occupancy_percent" : "occupancy %"},
-               text_column("limiter"),
-               text_column("findings"),
-               text_column("name")}};
-  const bool shows_all = top == 0 || is_csv || format == Format::html;
-  const std::size_t shown = shows_all ? audit.kernels.size() : std::min(top, audit.kernels.size());
-  for (std::size_t i = 0; i < shown; ++i)
-    table.rows.push_back(cells_of(audit, audit.kernels[i], i + 1, format));
-  if (!is_csv) table.prune();
-  document.tables.push_back(std::move(table));
-  document.notes = audit.notes;
-  if (shown < audit.kernels.size()) {
-    document.notes.push_back(fmt::format("These are the first {} of {} rows: --top 0 shows all.",
-                                         shown, audit.kernels.size()));
-  }
-  add_findings(document, audit);
-  return document;
-}
-
-void write_json(JsonWriter& json, const Audit& audit) {
-  json.field("dispatches", audit.dispatches);
-  json.field("time_ns", std::round(audit.time_ns));
-  if (audit.device) {
-    json.object("device", [&] {
-      json.field("name", audit.device->name);
-      json.field("arch", audit.device->arch);
-      json.field("cus", audit.device->cus);
-    });
-  } else {
-    json.field("device", nullptr);
-  }
-  json.field("notes", audit.notes);
-  const auto known = [](std::uint64_t number) {
-    return number > 0 ? std::optional(number) : std::nullopt;
-  };
-  json.objects("kernels", audit.kernels, [&](const AuditedKernel& kernel) {
-    json.field("name", kernel.name);
-    json.field("calls", kernel.calls);
-    json.field("timed_calls", kernel.durations.count);
-    json.field("grid", known(kernel.grid));
-    json.field("block", known(kernel.block));
-    json.field("time_ns", std::round(kernel.durations.total_ns));
-    json.field("blocks_per_cu", blocks_per_cu(audit, kernel));
-    json.field("vgprs", known(kernel.resources.vgprs));
-    json.field("lds_bytes", kernel.lds);
-    json.field("scratch_bytes", kernel.scratch);
-    write_occupancy(json, kernel.occupancy);
-    json.objects("findings", kernel.findings, [&](const Finding& finding) {
-      json.field("kind", finding.kind);
-      json.field("message", finding.message);
-    });
-  });
+Document present(const Audit& audit, Format format, const AuditView& view) {
+  return Presenter(audit, format, view).document();
 }
 
 }  // namespace gridfit::tools

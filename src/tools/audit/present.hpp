@@ -6,8 +6,12 @@
 
 namespace gridfit::tools {
 
-/// A terminal or Markdown table holds only the `top` kernels, and all if that is 0.
-Document present(const Audit& audit, Format format, std::size_t top);
+struct AuditView {
+  std::size_t top = 0;  ///< The rows of a terminal or Markdown table. 0: all.
+  bool has_full_names = false;
+};
+
+Document present(const Audit& audit, Format format, const AuditView& view);
 void write_json(JsonWriter& json, const Audit& audit);
 
 }  // namespace gridfit::tools

@@ -18,6 +18,7 @@ struct InspectCommand : Command {
     flags.add({"--kernel", "REGEX", "Only the kernels whose names match"}, options.kernel);
     flags.add({"--block", "THREADS", "The block to assume (256), within each kernel's own bounds"},
               options.block, whole<std::uint32_t>(1, largest_block));
+    flags.add({"--top", "N", "Only the N worst rows of a table (all)"}, top, whole());
     destination.declare(flags);
   }
 
@@ -26,13 +27,14 @@ struct InspectCommand : Command {
     destination.check(paths);
     const Inspection found = inspect(paths, options);
     for (const std::string& path : found.host_only_files) warn(path + " holds only host code");
-    destination.deliver([&](Format) { return present(found.kernels); },
+    destination.deliver([&](Format) { return present(found.kernels, top); },
                         [&](JsonWriter& json) { write_json(json, found.kernels); });
     return Exit::success;
   }
 
   std::vector<std::string> paths;
   InspectOptions options;
+  std::uint64_t top = 0;
   Destination destination;
 };
 

@@ -22,7 +22,8 @@ struct OccupancyCommand : Command {
                    {"gridfit occupancy --arch gfx942 --block 256 --vgprs 136"});
     add_json_switch(flags, as_json);
     flags.add({"--arch", "TARGET", "Such as gfx942 (the current device's)"}, device.arch);
-    flags.add({"--device", "NAME", "Or a product, such as mi300x"}, device.product);
+    flags.add({"--device", "NAME|FILE", "Or a product, or a file that describes the GPU"},
+              device.name_or_file);
     flags.allow_one_of({"--device", "--arch"});
     flags.add({"--block", "THREADS", "Threads per block (256)"}, resources.block,
               amount(1, largest_block));

@@ -2,13 +2,21 @@
 
 #include "tools/cli/command.hpp"
 #include "tools/cli/device_flags.hpp"
+#include "tools/cli/idle_sweep_flag.hpp"
 #include "tools/cli/output.hpp"
 
 namespace gridfit::tools::cli {
 namespace {
 
-std::string plan_in_words(const Device& device, const Launch& launch,
-                          std::optional<std::uint64_t> n) {
+struct Answer {
+  Device device;
+  Launch launch;
+  std::optional<std::uint64_t> n;
+  std::optional<IdleCost> idle_cost;  ///< Without `n`, for the worst case of no work at all.
+};
+
+std::string plan_in_words(const Answer& answer) {
+  const auto& [device, launch, n, idle_cost] = answer;
   std::string text = fmt::format("{} ({}): {}\n{:.4g} waves per CU", printable(device.name),
                                  device.arch, to_string(launch), launch.waves_per_cu());
   if (n) {
@@ -16,11 +24,14 @@ std::string plan_in_words(const Device& device, const Launch& launch,
                         counted(*n, "item"), launch.working_blocks(*n), launch.idle_blocks(*n),
                         counted(launch.trips(*n), "trip"));
   }
-  return text + '\n';
+  if (launch.idle_blocks(n.value_or(0)) == 0) return text + '\n';
+  if (!idle_cost) return fmt::format("{}\n{}\n", text, no_idle_cost);
+  return fmt::format("{}\n{} {}\n", text, n ? "The idle blocks cost" : "If all are idle, they cost",
+                     printable(idle_cost->in_words("a launch")));
 }
 
-void write_plan(JsonWriter& json, const Device& device, const Launch& launch,
-                std::optional<std::uint64_t> n) {
+void write_plan(JsonWriter& json, const Answer& answer) {
+  const auto& [device, launch, n, idle_cost] = answer;
   json.field("device", device.name);
   json.field("arch", device.arch);
   json.field("cus", device.cus);
@@ -30,6 +41,11 @@ void write_plan(JsonWriter& json, const Device& device, const Launch& launch,
   json.field("max_blocks_per_cu", launch.max_blocks_per_cu);
   json.field("cap_source", to_string(launch.cap_source));
   json.field("waves_per_cu", launch.waves_per_cu());
+  json.field("idle_ns_at_most", idle_cost ? std::optional(idle_cost->ns) : std::nullopt);
+  if (idle_cost) {
+    json.field("idle_ns_origin", idle_cost->origin);
+    json.field("idle_ns_source", idle_cost->source);
+  }
   if (!n) return;
   json.field("working_blocks", launch.working_blocks(*n));
   json.field("idle_blocks", launch.idle_blocks(*n));
@@ -69,6 +85,7 @@ struct PlanCommand : Command {
               policy.cap, parse_cap);
     flags.add({"--kernel", "NAME", "The kernel to look up in GRIDFIT_PROFILE (any)"}, kernel);
     device.declare(flags);
+    idle_sweep.declare(flags);
   }
 
   Work work() const {
@@ -82,10 +99,16 @@ struct PlanCommand : Command {
     const Work items = work();
     policy.pinned = policy.cap != Cap();
     const PlatformDevice on = device.given_or_current();
+    if (device.arch && on.device.architecture == nullptr)
+      warn(on.device.arch + " is not a target that gridfit knows, but a cap needs only its CUs");
     const Launch launch = preview_launch(on.platform, on.device, items, policy.with_name(kernel));
     const std::optional<std::uint64_t> count = n ? n : actual;
-    as_json ? print_json([&](JsonWriter& json) { write_plan(json, on.device, launch, count); })
-            : print(plan_in_words(on.device, launch, count));
+    const RunDevice priced{.arch = on.device.arch, .cus = on.device.cus};
+    const Answer answer{on.device, launch, count,
+                        idle_sweep.costs_on(priced).of(launch.idle_blocks(count.value_or(0)),
+                                                       priced, launch.block.total())};
+    as_json ? print_json([&](JsonWriter& json) { write_plan(json, answer); })
+            : print(plan_in_words(answer));
     return Exit::success;
   }
 
@@ -98,6 +121,7 @@ struct PlanCommand : Command {
   Policy policy;
   std::string kernel;
   DeviceFlags device;
+  IdleSweepFlag idle_sweep;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "tools/report/report.hpp"
 
 #include "tools/cli/command.hpp"
+#include "tools/cli/idle_sweep_flag.hpp"
 #include "tools/cli/output.hpp"
 #include "tools/results/read.hpp"
 
@@ -12,26 +13,32 @@ struct ReportCommand : Command {
     flags.describe("report", "Show results as a table, Markdown, CSV or a page with charts",
                    {"gridfit report results.json --format html --out report.html"});
     flags.add({"RESULTS", "PATH...", "Results files, launch logs, or folders of either"}, paths);
+    idle_sweep.declare(flags);
     destination.declare(flags);
   }
 
   Exit run() override {
     if (paths.empty()) fail("give a results file, or a folder of shards");
-    destination.check(paths);
+    std::vector<std::string> inputs = paths;
+    inputs.push_back(idle_sweep.path);
+    destination.check(inputs);
     const Recording recording = read_recording(paths);
     const Results* const results = std::get_if<Results>(&recording);
     if (results != nullptr && results->rows.empty() && results->problems.empty())
       fail("{}: it holds no rows", paths.front());
+    const IdleCosts& costs = idle_sweep.costs_on(
+        results != nullptr ? results->context.device : std::get<LaunchLog>(recording).device);
     const auto deliver = [&](const auto& content) {
       for (const std::string& problem : content.problems) warn(problem);
-      destination.deliver([&](Format format) { return report(content, format); },
-                          [&](JsonWriter& json) { write_report(json, content); });
+      destination.deliver([&](Format format) { return report(content, format, costs); },
+                          [&](JsonWriter& json) { write_report(json, content, costs); });
     };
     std::visit(deliver, recording);
     return Exit::success;
   }
 
   std::vector<std::string> paths;
+  IdleSweepFlag idle_sweep;
   Destination destination;
 };
 

@@ -1,6 +1,7 @@
 #include "tools/sweep/sweep.hpp"
 
 #include "tools/cli/command.hpp"
+#include "tools/cli/idle_sweep_flag.hpp"
 #include "tools/cli/output.hpp"
 #include "tools/cli/results_file.hpp"
 #include "tools/cli/workload.hpp"
@@ -49,6 +50,7 @@ struct SweepCommand : Command {
     flags.add({"--out", "FILE", "Also write the results, as Google Benchmark JSON"}, out);
     flags.add_switch("--dry-run", "List the rows, and run nothing", is_dry_run);
     flags.add({"--shard", "I/N", "Run only part I of N, counted from 0"}, shard, parse_shard);
+    idle_sweep.declare(flags);
   }
 
   std::vector<std::string>* program() override { return &workload.program(); }
@@ -68,7 +70,8 @@ struct SweepCommand : Command {
 
   void show(const Results& results) const {
     as_json ? print_json([&](JsonWriter& json) { write_json(json, results); })
-            : print(render_text(report(results, Format::table)));
+            : print(render_text(
+                  report(results, Format::table, idle_sweep.costs_on(results.context.device))));
   }
 
   void measure(const Workload& opened) {
@@ -107,7 +110,7 @@ struct SweepCommand : Command {
   Exit run() override {
     if (shard && !workload.program().empty())
       fail("--shard splits cases, and an application is one case");
-    if (out) check_output(*out, {spec_path});
+    if (out) check_output(*out, {spec_path, idle_sweep.path});
     const Workload opened = workload.open(spec_path, Purpose::sweeping);
     is_dry_run ? list_rows(opened) : measure(opened);
     return Exit::success;
@@ -119,6 +122,7 @@ struct SweepCommand : Command {
   std::optional<std::string> out;
   bool is_dry_run = false;
   std::optional<Shard> shard;
+  IdleSweepFlag idle_sweep;
 };
 
 }  // namespace

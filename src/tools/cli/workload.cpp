@@ -33,10 +33,10 @@ Environment environment_for(Purpose purpose, const std::optional<Device>& device
   if (purpose == Purpose::tuning)
     environment = {{"GRIDFIT_MAX_BLOCKS_PER_CU", std::nullopt}, {"GRIDFIT_PROFILE", std::nullopt}};
   if (device) {
-    const bool is_product =
-        device->name != device->arch && product(device->name).cus == device->cus;
+    const Product* const named = find_product(device->name);
+    const bool is_product = named != nullptr && named->cus == device->cus;
     environment["GRIDFIT_CPU_DEVICES"] =
-        is_product ? device->name : fmt::format("{}:{}", device->arch, device->cus);
+        is_product ? std::string(named->name) : fmt::format("{}:{}", device->arch, device->cus);
   }
   return environment;
 }

@@ -8,6 +8,15 @@
 
 namespace gridfit::tools {
 
+void Table::put_last(std::string_view column_title) {
+  const auto place = std::ranges::find(columns, column_title, &Column::title) - columns.begin();
+  const auto move_last = [place](auto& items) {
+    std::rotate(items.begin() + place, items.begin() + place + 1, items.end());
+  };
+  move_last(columns);
+  std::ranges::for_each(rows, move_last);
+}
+
 void Table::prune() {
   for (auto column = static_cast<std::ptrdiff_t>(columns.size()); column-- > 0;) {
     if (std::ranges::any_of(rows, [&](const auto& row) { return !row[column].empty(); })) continue;

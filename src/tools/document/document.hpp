@@ -26,6 +26,9 @@ struct Table {
 
   /// Drops the columns in which every cell is empty.
   void prune();
+
+  /// CSV keeps its columns in their places. For the eye, a long one is better last.
+  void put_last(std::string_view column_title);
 };
 
 struct Document {
@@ -34,7 +37,8 @@ struct Document {
   std::vector<std::string> findings;  ///< Last on a terminal, and first on a page.
   std::vector<Table> tables;
   std::vector<std::string> notes;
-  std::string charts;  ///< JSON for the HTML page, if it has charts.
+  std::string charts;                ///< JSON for the HTML page, if it has charts.
+  bool leads_with_findings = false;  ///< On a terminal too.
 };
 
 /// For CSV, a document's tables are one table of plain numbers.

@@ -62,15 +62,25 @@ std::string render_text(const Document& document) {
   const auto start_section = [&out] {
     if (!out.empty()) out += '\n';
   };
-  for (const std::string& line : document.context) add_paragraph(out, line);
+  const auto add_section = [&](const std::vector<std::string>& paragraphs) {
+    if (!paragraphs.empty()) start_section();
+    for (const std::string& paragraph : paragraphs) add_paragraph(out, paragraph);
+  };
+  add_section(document.context);
+  const auto add_apart = [&](const std::vector<std::string>& paragraphs) {
+    for (const std::string& paragraph : paragraphs) add_section({paragraph});
+  };
+  if (document.leads_with_findings) add_apart(document.findings);
   for (const Table& table : document.tables) {
     if (table.rows.empty()) continue;
     start_section();
     add_text_table(out, table);
   }
-  for (const auto* paragraphs : {&document.notes, &document.findings}) {
-    if (!paragraphs->empty()) start_section();
-    for (const std::string& paragraph : *paragraphs) add_paragraph(out, paragraph);
+  if (document.leads_with_findings) {
+    add_apart(document.notes);
+  } else {
+    add_section(document.notes);
+    add_section(document.findings);
   }
   return out;
 }

@@ -66,9 +66,24 @@ std::uint64_t read_compressed(Bytes bundle, const Visit& visit) {
 std::uint64_t read_record(Bytes bytes, const Visit& visit) {
   constexpr std::string_view what = "an offloading record";
   const Bytes record = slice(bytes, 0, number_at<std::uint64_t>(bytes, 8, what), what);
-  const Bytes entry = slice(record, number_at<std::uint64_t>(record, 16, what), 40, what);
-  visit(slice(record, number_at<std::uint64_t>(entry, 24, what),
-              number_at<std::uint64_t>(entry, 32, what), what));
+  const auto version = number_at<std::uint32_t>(record, 4, what);
+  if (version < 1 || version > 2)
+    fail("an offloading record has version {}, and 1 and 2 are known", version);
+  // Where version 2 counts its entries, version 1 gives the size of its only one.
+  const std::uint64_t count = version == 1 ? 1 : number_at<std::uint64_t>(record, 24, what);
+  if (count > most_entries)
+    fail("an offloading record claims {} entries, and the limit is {}", count, most_entries);
+  constexpr std::uint64_t entry_size = 40;
+  const Bytes entries =
+      slice(record, number_at<std::uint64_t>(record, 16, what), count * entry_size, what);
+  std::uint64_t image_bytes = 0;
+  for (std::uint64_t at = 0; at < entries.size(); at += entry_size) {
+    const Bytes image = slice(record, number_at<std::uint64_t>(entries, at + 24, what),
+                              number_at<std::uint64_t>(entries, at + 32, what), what);
+    image_bytes += image.size();
+    if (image_bytes > record.size()) fail("an offloading record's entries overlap");
+    if (!image.empty()) visit(image);
+  }
   return record.size();
 }
 

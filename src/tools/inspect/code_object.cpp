@@ -1,11 +1,24 @@
 #include "tools/inspect/code_object.hpp"
 
+#include <gridfit/detail/arithmetic.hpp>
+
 #include <algorithm>
 
 namespace gridfit::tools {
 namespace {
 
 constexpr std::uint32_t metadata_note = 32;
+
+/// Assembly kernels, such as Tensile's, leave their AGPRs out of the metadata's VGPR count.
+void count_agprs(CompiledKernel& kernel, std::uint32_t first_agpr) {
+  KernelMetadata& metadata = kernel.metadata;
+  if (metadata.vgprs > first_agpr) return;
+  if (metadata.agprs) {
+    if (*metadata.agprs > 0) metadata.vgprs = first_agpr + *metadata.agprs;
+  } else if (kernel.allocated.vgprs > detail::round_up(first_agpr, 8)) {
+    metadata.vgprs = kernel.allocated.vgprs;
+  }
+}
 
 /// The layout is in LLVM's AMDGPUUsage, under "Kernel Descriptor".
 void read_descriptor(CompiledKernel& kernel, Bytes from_symbol, const Architecture* arch) {
@@ -34,6 +47,10 @@ void read_descriptor(CompiledKernel& kernel, Bytes from_symbol, const Architectu
   allocated.sgprs =
       arch->is_gfx9_or_older() ? (bits(resources, 6, 4) + 1) * 8 : kernel.metadata.sgprs;
   allocated.cu_mode = arch->has_wgps() && bits(resources, 29, 1) == 0;
+  if (arch->family == Family::cdna) {
+    const auto layout = number_at<std::uint32_t>(descriptor, 44, what);
+    count_agprs(kernel, (bits(layout, 0, 6) + 1) * 4);
+  }
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "tools/inspect/inspect.hpp"
 
 #include <gridfit/core/policy.hpp>
+#include <gridfit/detail/arithmetic.hpp>
 #include <gridfit/detail/name_filter.hpp>
 #include <gridfit/detail/names.hpp>
 
@@ -45,7 +46,7 @@ class Collector {
       InspectedKernel& kernel = kernels_.emplace_back(
           InspectedKernel{names, code, metadata.vgprs, metadata.sgprs, metadata.spills,
                           compiled.scratch, compiled.has_dynamic_stack, compiled.allocated});
-      kernel.allocated.block = block_for(metadata);
+      kernel.allocated.block = block_for(compiled, object.architecture);
       if (object.architecture != nullptr)
         kernel.occupancy = occupancy(*object.architecture, kernel.allocated);
     }
@@ -53,8 +54,7 @@ class Collector {
 
   std::vector<InspectedKernel> finish() {
     if (!has_arch_)
-      fail("--arch: there is no code for '{}', only for {}", options_.arch,
-           fmt::join(targets_, ", "));
+      fail("there is no code for '{}', only for {}", options_.arch, fmt::join(targets_, ", "));
     if (names_.empty()) fail("the GPU code holds no kernel");
     if (kernels_.empty()) fail("--kernel: no kernel matches '{}'", options_.kernel);
     std::ranges::stable_sort(kernels_, {}, [](const InspectedKernel& kernel) {
@@ -73,10 +73,17 @@ class Collector {
     return names_[names->symbol] = names;
   }
 
-  std::uint32_t block_for(const KernelMetadata& metadata) const {
+  std::uint32_t block_for(const CompiledKernel& kernel, const Architecture* arch) const {
+    const KernelMetadata& metadata = kernel.metadata;
     if (metadata.required_block != 0) return metadata.required_block;
-    const std::uint32_t wanted = options_.block != 0 ? options_.block : default_block;
-    return metadata.max_block != 0 ? std::min(wanted, metadata.max_block) : wanted;
+    Resources trial = kernel.allocated;
+    trial.block = options_.block != 0 ? options_.block : default_block;
+    if (metadata.max_block != 0) trial.block = std::min(trial.block, metadata.max_block);
+    // Our own guess must not be a block for which the kernel has too many registers.
+    while (options_.block == 0 && arch != nullptr && trial.block > trial.wave_size &&
+           occupancy(*arch, trial).blocks_per_unit == 0)
+      trial.block = detail::round_up(trial.block, trial.wave_size) - trial.wave_size;
+    return trial.block;
   }
 
   const InspectOptions& options_;

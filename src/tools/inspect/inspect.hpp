@@ -34,8 +34,9 @@ struct InspectedKernel {
 
 struct InspectOptions {
   std::string arch;
-  std::string kernel;       ///< A regular expression, for the symbol or the demangled name.
-  std::uint32_t block = 0;  ///< 0: 256. A kernel's required size or launch bound comes first.
+  std::string kernel;  ///< A regular expression, for the symbol or the demangled name.
+  std::uint32_t block =
+      0;  ///< 0: 256, or less if that cannot run. A kernel's own bounds come first.
 };
 
 struct Inspection {

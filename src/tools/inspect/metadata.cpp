@@ -47,6 +47,7 @@ class Visitor : public msgpack::null_visitor {
     const auto value = static_cast<std::uint32_t>(std::min<std::uint64_t>(wide, largest_value));
     KernelMetadata& kernel = metadata.kernels.back();
     if (key == ".vgpr_count") kernel.vgprs = value;
+    if (key == ".agpr_count") kernel.agprs = value;
     if (key == ".sgpr_count") kernel.sgprs = value;
     if (key == ".wavefront_size") kernel.wave_size = value;
     if (key == ".max_flat_workgroup_size") kernel.max_block = value;

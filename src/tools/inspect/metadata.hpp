@@ -6,7 +6,8 @@ namespace gridfit::tools {
 
 struct KernelMetadata {
   std::string_view descriptor_symbol;  ///< Ends in ".kd".
-  std::uint32_t vgprs = 0;             ///< AGPRs included.
+  std::uint32_t vgprs = 0;             ///< A compiler includes the AGPRs, and assembly may not.
+  std::optional<std::uint32_t> agprs;
   std::uint32_t sgprs = 0;
   std::uint32_t wave_size = 0;
   std::uint32_t max_block = 0;

@@ -3,19 +3,49 @@
 #include "tools/occupancy/explain.hpp"
 #include "tools/support/text.hpp"
 
+#include <map>
+
 namespace gridfit::tools {
 namespace {
 
-std::vector<std::string> cells_of(const InspectedKernel& kernel) {
+/// A kernel's builds for one architecture, such as those with and without XNACK.
+struct Builds {
+  const InspectedKernel* first;
+  std::string_view target;
+  std::uint32_t most_sgprs;
+};
+
+/// XNACK alone takes a few SGPRs, so those count only where they change the occupancy.
+std::vector<Builds> merge_those_that_agree(const std::vector<InspectedKernel>& kernels) {
+  const auto key_of = [](const InspectedKernel& kernel) {
+    const Occupancy fit = kernel.occupancy.value_or(Occupancy());
+    return std::tuple(kernel.names.get(), architecture_name(kernel.code->target),
+                      kernel.allocated.block, kernel.vgprs, kernel.allocated.lds, kernel.scratch,
+                      fit.blocks_per_unit, fit.cus_per_unit, fit.waves_per_block, fit.limiter);
+  };
+  std::map<decltype(key_of(kernels.front())), std::size_t> places;
+  std::vector<Builds> merged;
+  for (const InspectedKernel& kernel : kernels) {
+    const auto [place, is_new] = places.try_emplace(key_of(kernel), merged.size());
+    if (is_new) merged.push_back({&kernel, kernel.code->target, kernel.sgprs});
+    Builds& builds = merged[place->second];
+    if (builds.target != kernel.code->target) builds.target = architecture_name(builds.target);
+    builds.most_sgprs = std::max(builds.most_sgprs, kernel.sgprs);
+  }
+  return merged;
+}
+
+std::vector<std::string> cells_of(const Builds& builds) {
+  const InspectedKernel& kernel = *builds.first;
   const std::optional<Occupancy>& fit = kernel.occupancy;
-  return {kernel.code->target,
+  return {std::string(builds.target),
           fit ? fmt::format("{:.0f}", 100 * fit->fraction()) : "",
           fit ? std::to_string(fit->blocks_per_unit) : "",
           fit ? std::string(fit->unit()) : "",
           fit ? std::string(to_string(fit->limiter)) : "",
           std::to_string(kernel.allocated.block),
           std::to_string(kernel.vgprs),
-          std::to_string(kernel.sgprs),
+          std::to_string(builds.most_sgprs),
           std::to_string(kernel.allocated.lds),
           std::to_string(kernel.scratch),
           kernel.names->demangled};
@@ -49,7 +79,8 @@ void write_kernel(JsonWriter& json, const InspectedKernel& kernel) {
 
 }  // namespace
 
-Document present(const std::vector<InspectedKernel>& kernels) {
+Document present(const std::vector<InspectedKernel>& kernels, std::size_t top) {
+  const std::vector<Builds> merged = merge_those_that_agree(kernels);
   Document document{"gridfit inspect"};
   Table& table = document.tables.emplace_back(Table{"",
                                                     {text_column("target"),
@@ -66,8 +97,9 @@ Document present(const std::vector<InspectedKernel>& kernels) {
   std::size_t with_scratch = 0;
   std::size_t at_most_half = 0;
   std::size_t without_rules = 0;
-  for (const InspectedKernel& kernel : kernels) {
-    table.rows.push_back(cells_of(kernel));
+  for (const Builds& builds : merged) {
+    if (top == 0 || table.rows.size() < top) table.rows.push_back(cells_of(builds));
+    const InspectedKernel& kernel = *builds.first;
     with_scratch += kernel.scratch > 0 ? 1 : 0;
     at_most_half += kernel.occupancy && kernel.occupancy->fraction() <= 0.5 ? 1 : 0;
     without_rules += kernel.occupancy ? 0 : 1;
@@ -76,9 +108,16 @@ Document present(const std::vector<InspectedKernel>& kernels) {
       without_rules == 0 ? "" : fmt::format(" {} of unknown occupancy,", without_rules);
   document.findings.push_back(
       fmt::format("{}:{} {} at half occupancy or less, and {} with scratch.",
-                  counted(kernels.size(), "kernel"), unknown, at_most_half, with_scratch));
+                  counted(merged.size(), "kernel"), unknown, at_most_half, with_scratch));
   document.notes.emplace_back(
       "LDS is static, in bytes per block: dynamic LDS lowers occupancy further.");
+  if (merged.size() < kernels.size()) {
+    document.notes.push_back(fmt::format(
+        "Builds that agree share a row, with the most SGPRs of any. --json lists all {}.",
+        kernels.size()));
+  }
+  if (table.rows.size() < merged.size())
+    document.notes.push_back(fmt::format("These are the worst {} rows.", table.rows.size()));
   if (without_rules > 0) {
     document.notes.push_back(
         fmt::format("For {} the target is generic or unknown, so occupancy depends on the "

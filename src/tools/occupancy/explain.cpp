@@ -32,16 +32,16 @@ std::vector<std::string> disagreements(const Architecture& arch, const Resources
                         std::uint64_t{arch.simds_per_cu} * fit.cus_per_unit);
   if (const std::uint32_t compiler = compiler_waves_per_simd(arch, resources); compiler != waves) {
     notes.push_back(fmt::format(
-        "The compiler's figure differs: it prints {} per SIMD where the hardware holds {}. It "
-        "ignores whole blocks, the LDS granule, the trap handler's SGPRs and, up to gfx908, the "
-        "limit of 32 waves per CU.",
+        "The compiler's figure differs: LLVM 22 prints {} per SIMD where the hardware holds {}. It "
+        "ignores whole blocks, the limit of 32 waves per CU up to gfx908, the LDS granule and the "
+        "trap handler's SGPRs. Later versions count the last two.",
         counted(compiler, "wave"), waves));
   }
   if (const std::uint32_t hip = hip_blocks_per_unit(arch, resources); hip != fit.blocks_per_unit) {
     notes.push_back(fmt::format(
-        "HIP's figure differs: hipOccupancyMaxActiveBlocksPerMultiprocessor answers {}. It ignores "
-        "barriers, the LDS granule, the trap handler's SGPRs, half of a WGP's LDS and wave slots "
-        "beyond 16.",
+        "HIP's figure differs: up to ROCm 7.2.4, hipOccupancyMaxActiveBlocksPerMultiprocessor "
+        "answers {}. It ignores barriers, the LDS granule, the trap handler's SGPRs, wave slots "
+        "beyond 16 and half of a WGP's LDS. ROCm's development branch has fixed the last.",
         hip));
   }
   return notes;

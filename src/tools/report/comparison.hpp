@@ -46,6 +46,8 @@ inline bool is_eight_against_32(const GridPolicy& reference, const GridPolicy& p
 struct IdlePrice {
   std::string name;
   Interval ns_per_block;
+  std::string benchmark;
+  std::uint64_t block = 0;
 };
 
 /// For each series, from its smallest case whose rows differ only in their idle blocks.

@@ -68,14 +68,17 @@ void for_each_entry(const std::vector<Series>& all, const Visit& visit) {
 
 }  // namespace
 
-Table flat_table(const RunDevice& device, const std::vector<Series>& all) {
+Table flat_table(const RunDevice& device, const std::vector<Series>& all, const IdleCosts& costs) {
   Table table;
   const Row blank;
   for_each_column(
       {}, {&blank},
       [&](const char* key, std::string_view) { table.columns.push_back(text_column(key)); },
       [&](const char* key, Number) { table.columns.push_back({key}); });
-  table.columns.insert(table.columns.end(), {text_column("device"), text_column("note")});
+  table.columns.insert(table.columns.end(), {text_column("device"),
+                                             text_column("note"),
+                                             {"idle_ns_at_most"},
+                                             text_column("idle_ns_origin")});
   const std::string description = device.description();
   for_each_entry(all, [&](const Group& group, const Entry& entry) {
     std::vector<std::string>& cells = table.rows.emplace_back();
@@ -87,11 +90,14 @@ Table flat_table(const RunDevice& device, const std::vector<Series>& all) {
         });
     cells.push_back(description);
     cells.emplace_back(device.is_cpu_platform() ? protocol::cpu_note : "");
+    const std::optional<IdleCost> cost = idle_cost_of(*entry.row, device, costs);
+    cells.push_back(cost ? format_count(cost->ns) : "");
+    cells.push_back(cost ? cost->origin : "");
   });
   return table;
 }
 
-void write_report(JsonWriter& json, const Results& results) {
+void write_report(JsonWriter& json, const Results& results, const IdleCosts& costs) {
   const std::vector<Series> all = compare_policies(results);
   write_context(json, results.context);
   json.field("problems", results.problems);
@@ -112,6 +118,10 @@ void write_report(JsonWriter& json, const Results& results) {
   for_each_entry(all, [&](const Group& group, const Entry& entry) {
     json.open_object();
     for_each_column(group, entry, write_text, write_number);
+    if (const auto cost = idle_cost_of(*entry.row, results.context.device, costs)) {
+      json.field("idle_ns_at_most", cost->ns);
+      json.field("idle_ns_origin", cost->origin);
+    }
     if (entry.row->figures_goal() == Goal::higher_metric) json.field("better", "higher");
     if (entry.has_reference_grids) json.field("same_grids_as", group.reference.name());
     json.close();

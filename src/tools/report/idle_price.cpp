@@ -12,7 +12,7 @@ double working_blocks(const Row& row) {
 }
 
 /// Rows were sampled in turn, so each round gives a slope of its own, free of drift.
-std::optional<Interval> price_in(const Group& group) {
+std::optional<IdlePrice> price_in(const Group& group) {
   double all_work = 0;
   for (const Entry& entry : group.entries)
     all_work = std::max(all_work, working_blocks(*entry.row));
@@ -38,7 +38,8 @@ std::optional<Interval> price_in(const Group& group) {
     for (const Row* row : rows) times.push_back(row->times[round]);
     slopes.push_back(slope(idle, times));
   }
-  return median_interval(slopes);
+  return IdlePrice{group.name, median_interval(slopes), rows.front()->subject.benchmark,
+                   rows.front()->facts.block.value_or(0)};
 }
 
 }  // namespace
@@ -47,8 +48,8 @@ std::vector<IdlePrice> idle_prices(const std::vector<Series>& all) {
   std::vector<IdlePrice> prices;
   for (const Series& series : all) {
     for (const Group& group : series.groups) {
-      if (const std::optional<Interval> price = price_in(group)) {
-        prices.push_back({group.name, *price});
+      if (std::optional<IdlePrice> price = price_in(group)) {
+        prices.push_back(std::move(*price));
         break;
       }
     }

@@ -16,9 +16,13 @@ std::string share(std::uint64_t part, std::uint64_t whole) {
   return whole == 0 ? "" : fmt::format("{:.1f}", std::floor(tenths) / 10);
 }
 
-std::vector<std::string> log_cells(const KernelCounts& kernel, Format format) {
+std::vector<std::string> log_cells(const KernelCounts& kernel, const std::optional<IdleCost>& cost,
+                                   Format format) {
   const auto unless_zero = [](std::uint64_t n) { return n == 0 ? "" : std::to_string(n); };
   const bool is_csv = format == Format::csv;
+  std::string bound;
+  if (cost && (is_csv || cost->ns > 0))
+    bound = is_csv ? format_count(cost->ns) : format_bound(cost->ns);
   return {kernel.watched() > 0 ? std::to_string(kernel.idle_blocks) : (is_csv ? "" : "unknown"),
           kernel.unwatched == 0 ? share(kernel.idle_blocks, kernel.blocks) : "",
           std::to_string(kernel.blocks),
@@ -29,7 +33,8 @@ std::vector<std::string> log_cells(const KernelCounts& kernel, Format format) {
           unless_zero(kernel.unwatched),
           unless_zero(kernel.profile_misses),
           kernel.drops_work.value_or(false) ? "yes" : "",
-          kernel.shown_name()};
+          kernel.shown_name(),
+          bound};
 }
 
 std::string idle_finding(const KernelCounts& all, const std::vector<const KernelCounts*>& kernels) {
@@ -46,6 +51,20 @@ std::string idle_finding(const KernelCounts& all, const std::vector<const Kernel
                      shortened(worst.shown_name(), 200), rest);
 }
 
+void add_idle_cost(Document& document, const LaunchLog& log, const KernelCounts& worst,
+                   const IdleCosts& costs) {
+  const std::optional<IdleCost> total = costs.of_all(log.kernels(), log.device);
+  if (!total) document.notes.emplace_back(no_idle_cost);
+  std::optional<IdleCost> each = costs.of(worst, log.device);
+  if (!each) return;
+  each->ns /= static_cast<double>(worst.watched());
+  document.findings.push_back(fmt::format(
+      "{} kernel's idle blocks cost {}.{}",
+      log.device.is_cpu_platform() ? "On the real device, that" : "That",
+      each->in_words("a launch"),
+      total ? fmt::format(" The log's come to at most about {}.", format_bound(total->ns)) : ""));
+}
+
 std::vector<const KernelCounts*> by_idle_blocks(const LaunchLog& log) {
   std::vector<const KernelCounts*> kernels;
   kernels.reserve(log.kernels().size());
@@ -59,24 +78,28 @@ std::vector<const KernelCounts*> by_idle_blocks(const LaunchLog& log) {
 
 }  // namespace
 
-Document report(const LaunchLog& log, Format format) {
+Document report(const LaunchLog& log, Format format, const IdleCosts& costs) {
   Document document{"gridfit report"};
-  Table& table = document.tables.emplace_back(Table{"Kernels by idle blocks",
-                                                    {{"idle blocks"},
-                                                     {"idle %"},
-                                                     {"blocks"},
-                                                     {"launches"},
-                                                     {"min grid"},
-                                                     {"max grid"},
-                                                     {"max trips"},
-                                                     {"unwatched"},
-                                                     {"profile misses"},
-                                                     text_column("drops work"),
-                                                     text_column("name")}});
+  Table& table = document.tables.emplace_back(
+      Table{"Kernels by idle blocks",
+            {{"idle blocks"},
+             {"idle %"},
+             {"blocks"},
+             {"launches"},
+             {"min grid"},
+             {"max grid"},
+             {"max trips"},
+             {"unwatched"},
+             {"profile misses"},
+             text_column("drops work"),
+             text_column("name"),
+             {format == Format::csv ? "idle_ns_at_most" : "idle time at most"}}});
   const std::vector<const KernelCounts*> kernels = by_idle_blocks(log);
-  for (const KernelCounts* kernel : kernels) table.rows.push_back(log_cells(*kernel, format));
+  for (const KernelCounts* kernel : kernels)
+    table.rows.push_back(log_cells(*kernel, costs.of(*kernel, log.device), format));
   if (format == Format::csv) return document;
 
+  table.put_last("name");
   table.prune();
   document.context.push_back(log.device.description() + ".");
   for (const std::string& problem : log.problems)
@@ -89,17 +112,21 @@ Document report(const LaunchLog& log, Format format) {
       document.notes.push_back(fmt::format("Unwatched in {}: {}.", name, kernel->unwatched_reason));
   }
   document.findings.push_back(idle_finding(log.total(), kernels));
+  if (log.total().idle_blocks > 0) add_idle_cost(document, log, *kernels.front(), costs);
   return document;
 }
 
-void write_report(JsonWriter& json, const LaunchLog& log) {
+void write_report(JsonWriter& json, const LaunchLog& log, const IdleCosts& costs) {
   write_context(json, {.device = log.device,
                        .foreign = {{std::string(log_format_key), std::to_string(newest_format)}}});
   json.field("problems", log.problems);
-  json.field("findings", report(log, Format::table).findings);
+  json.field("findings", report(log, Format::table, costs).findings);
   json.objects("kernels", by_idle_blocks(log), [&](const KernelCounts* kernel) {
     json.field("name", kernel->shown_name());
     write_counts(json, *kernel);
+    const std::optional<IdleCost> cost = costs.of(*kernel, log.device);
+    json.field("idle_ns_at_most", cost ? std::optional(cost->ns) : std::nullopt);
+    if (cost) json.field("idle_ns_origin", cost->origin);
   });
   // So that a script which reads any report finds the keys of a sweep's.
   json.field("idle_block_prices", std::vector<std::string>());

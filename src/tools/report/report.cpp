@@ -92,8 +92,9 @@ Table series_table(const Series& series) {
 Table price_table(const std::vector<Series>& all) {
   Table table{"The price of an idle block",
               {text_column("case"), {"ns per block"}, {"95% interval"}}};
-  for (const auto& [name, price] : idle_prices(all)) {
-    table.rows.push_back({name, figure_cell(price.estimate),
+  for (const IdlePrice& each : idle_prices(all)) {
+    const Interval& price = each.ns_per_block;
+    table.rows.push_back({each.name, figure_cell(price.estimate),
                           std::isfinite(price.low)
                               ? figure_cell(price.low) + " to " + figure_cell(price.high)
                               : "needs 6 samples"});
@@ -128,6 +129,37 @@ Table peer_table(const std::vector<Series>& all) {
   return table;
 }
 
+/// The cpu platform's grids are the real device's, so the cost of their idle blocks has a bound.
+void add_idle_costs(Document& document, const Results& results, const IdleCosts& costs) {
+  std::map<GridPolicy, std::pair<const Row*, IdleCost>> dearest;
+  bool any_without_figure = false;
+  for (const Row& row : results.rows) {
+    if (row.facts.idle_blocks.value_or(0) == 0) continue;
+    const std::optional<IdleCost> cost = costs.of(row, results.context.device);
+    any_without_figure |= !cost;
+    if (!cost) continue;
+    auto& kept = dearest[row.variant.policy];
+    if (kept.first == nullptr || cost->ns > kept.second.ns) kept = {&row, *cost};
+  }
+  if (any_without_figure) document.notes.emplace_back(no_idle_cost);
+  if (dearest.empty()) return;
+
+  const auto& [worst, its_cost] = std::ranges::max_element(dearest, {}, [](const auto& each) {
+                                    return each.second.second.ns;
+                                  })->second;
+  const char* const per = worst->kernels.empty() ? "a launch" : "a run";
+  document.findings.push_back(
+      fmt::format("On the real device, the idle blocks of policy {} cost {}.",
+                  worst->variant.policy.name(), its_cost.in_words(per)));
+  Table& table = document.tables.emplace_back(
+      Table{fmt::format("What idle blocks can cost {} on the real device", per),
+            {{"policy"}, {"most idle blocks"}, {"at most about"}, text_column("from")}});
+  for (const auto& [policy, found] : dearest) {
+    table.rows.push_back({policy.name(), std::to_string(*found.first->facts.idle_blocks),
+                          format_bound(found.second.ns), found.second.origin});
+  }
+}
+
 /// Rows that were skipped or failed for the same reason share a note.
 void add_notes(Document& document, const Results& results) {
   std::map<std::pair<Status, std::string>, std::pair<const Row*, std::size_t>> reasons;
@@ -154,12 +186,17 @@ void add_notes(Document& document, const Results& results) {
 
 }  // namespace
 
-Document report(const Results& results, Format format) {
+std::optional<IdleCost> idle_cost_of(const Row& row, const RunDevice& device,
+                                     const IdleCosts& costs) {
+  return device.is_cpu_platform() ? costs.of(row, device) : std::nullopt;
+}
+
+Document report(const Results& results, Format format, const IdleCosts& costs) {
   const RunDevice& device = results.context.device;
   const std::vector<Series> all = compare_policies(results);
   Document document{"gridfit report"};
   if (format == Format::csv) {
-    document.tables.push_back(flat_table(device, all));
+    document.tables.push_back(flat_table(device, all, costs));
     return document;
   }
   if (!device.description().empty()) document.context.push_back(device.description() + ".");
@@ -177,6 +214,7 @@ Document report(const Results& results, Format format) {
 
   for (const Series& series : all) document.tables.push_back(series_table(series));
   document.tables.push_back(price_table(all));
+  if (device.is_cpu_platform()) add_idle_costs(document, results, costs);
   document.tables.push_back(peer_table(all));
   add_application(document, results);
   add_notes(document, results);

@@ -1,21 +1,25 @@
 #pragma once
 
 #include "tools/document/document.hpp"
-#include "tools/report/comparison.hpp"
+#include "tools/report/idle_cost.hpp"
 
 namespace gridfit::tools {
 
 /// For CSV, one table of plain numbers. For HTML, with charts.
-Document report(const Results& results, Format format);
+Document report(const Results& results, Format format, const IdleCosts& costs = {});
 
 /// A launch log's kernels, by their idle blocks.
-Document report(const LaunchLog& log, Format format);
+Document report(const LaunchLog& log, Format format, const IdleCosts& costs = {});
 
 /// The findings, every row with its comparison, and the prices of idle blocks.
-void write_report(JsonWriter& json, const Results& results);
-void write_report(JsonWriter& json, const LaunchLog& log);
+void write_report(JsonWriter& json, const Results& results, const IdleCosts& costs = {});
+void write_report(JsonWriter& json, const LaunchLog& log, const IdleCosts& costs = {});
 
-Table flat_table(const RunDevice& device, const std::vector<Series>& all);
+Table flat_table(const RunDevice& device, const std::vector<Series>& all, const IdleCosts& costs);
+
+/// Only the cpu platform's rows get a bound: a GPU's have their own times.
+std::optional<IdleCost> idle_cost_of(const Row& row, const RunDevice& device,
+                                     const IdleCosts& costs);
 
 /// Empty if there is nothing to draw.
 std::string charts_json(const std::vector<Series>& all);

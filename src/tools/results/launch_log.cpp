@@ -21,6 +21,8 @@ void KernelCounts::add(const KernelCounts& more) {
   blocks += more.blocks;
   idle_blocks += more.idle_blocks;
   max_trips = std::max(max_trips, more.max_trips);
+  largest_idle_block = std::max(largest_idle_block, more.largest_idle_block);
+  was_idle_on_another_device |= more.was_idle_on_another_device;
   unwatched += more.unwatched;
   if (unwatched_reason.empty()) unwatched_reason = more.unwatched_reason;
   profile_misses += more.profile_misses;
@@ -43,6 +45,8 @@ KernelCounts read_counts(const Record& record) {
                       .profile_misses = whole("profile_misses"),
                       .capped_by_environment = record.find("cap_source") == "environment",
                       .capped_by_profile = record.find("cap_source") == "profile"};
+  if (counts.idle_blocks > 0)
+    counts.largest_idle_block = record.whole("block").value_or(whole("largest_idle_block"));
   counts.unwatched =
       record.find("idle_blocks") ? std::min(whole("unwatched"), counts.launches) : counts.launches;
   if (counts.unwatched > 0 && counts.unwatched_reason.empty())
@@ -66,6 +70,8 @@ void write_counts(JsonWriter& json, const KernelCounts& counts) {
   json.field("idle_blocks",
              counts.watched() > 0 ? std::optional(counts.idle_blocks) : std::nullopt);
   json.field("max_trips", counts.max_trips);
+  if (counts.largest_idle_block > 0 && !counts.was_idle_on_another_device)
+    json.field("largest_idle_block", counts.largest_idle_block);
   json.field("unwatched", counts.unwatched);
   json.field("profile_misses", counts.profile_misses);
   json.field("drops_work", counts.drops_work);
@@ -103,6 +109,9 @@ void LogReader::read_kernel(const Record& record) {
   }
   KernelCounts counts = read_counts(record);
   counts.add(std::exchange(shapes_, {}));
+  counts.was_idle_on_another_device =
+      counts.idle_blocks > 0 &&
+      (record.text("arch") != log.device.arch || record.whole("cus") != log.device.cus);
   log.add(counts);
 }
 

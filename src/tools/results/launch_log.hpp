@@ -40,6 +40,8 @@ struct KernelCounts {
   std::uint64_t max_grid = 0;
   std::uint64_t idle_blocks = 0;  ///< This and max_trips leave out the unwatched launches.
   std::optional<std::uint64_t> max_trips;
+  std::uint64_t largest_idle_block = 0;  ///< In threads. 0: none was idle, or the log does not say.
+  bool was_idle_on_another_device = false;  ///< Than the log's first.
   std::uint64_t unwatched = 0;
   std::string unwatched_reason;
   std::uint64_t profile_misses = 0;

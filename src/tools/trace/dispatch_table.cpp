@@ -1,4 +1,4 @@
-#include "tools/audit/dispatch_table.hpp"
+#include "tools/trace/dispatch_table.hpp"
 
 #include "tools/support/text.hpp"
 
@@ -14,8 +14,9 @@ std::optional<std::size_t> name_column(const Header& header) {
 std::vector<std::array<std::size_t, 2>> dimension_columns(const Header& header) {
   std::vector<std::array<std::size_t, 2>> columns;
   for (const std::string axis : {"x", "y", "z"}) {
-    const auto grid = header.find({"gridsize" + axis, "grid" + axis});
-    const auto block = header.find({"workgroupsize" + axis, "workgroup" + axis});
+    // Newer rocpd views have both, and there it is grid_size_x that counts blocks.
+    const auto grid = header.find({"grid" + axis, "gridsize" + axis});
+    const auto block = header.find({"workgroup" + axis, "workgroupsize" + axis});
     if (grid && block) columns.push_back({*grid, *block});
   }
   if (columns.size() == 3) return columns;
@@ -36,7 +37,7 @@ DispatchTable::DispatchTable(Header header, Trace& trace)
       trace_(trace),
       name_(name_column(header_).value_or(0)),
       dimensions_(dimension_columns(header_)),
-      agent_(header_.find({"agentabsindex", "agentid", "gpuid"})),
+      agent_(header_.find({"agentabsindex", "agentabsoluteindex", "agentid", "gpuid"})),
       start_(header_.find({"starttimestamp", "beginns", "start"})),
       end_(header_.find({"endtimestamp", "endns", "end"})),
       duration_(header_.find({"durationns", "duration"})),
@@ -50,8 +51,10 @@ DispatchTable::DispatchTable(Header header, Trace& trace)
       dispatch_id_(header_.find({"dispatchid", "correlationid"})),
       process_(header_.find({"processid", "pid"})) {
   trace.has_old_columns = arch_vgprs_ && arch_vgprs_ == header_.find({"vgpr"});
+  trace.has_static_lds = lds_.has_value();
   // rocprofv3's own CSV gives static LDS alone. One exported from rocpd, with a Guid, gives all.
-  trace.has_whole_lds = lds_ && (lds_ != header_.find({"ldsblocksize"}) || header_.find({"guid"}));
+  trace.has_dynamic_lds =
+      lds_ && (lds_ != header_.find({"ldsblocksize"}) || header_.find({"guid"}));
   if (counter_ && !dispatch_id_)
     fail("it has a row per counter, but no Dispatch_Id column to merge them by");
 }

@@ -1,4 +1,4 @@
-#include "tools/audit/trace.hpp"
+#include "tools/trace/trace.hpp"
 
 #include <gridfit/core/policy.hpp>
 #include <gridfit/detail/arithmetic.hpp>
@@ -16,6 +16,8 @@ namespace {
 constexpr std::size_t most_shapes = 200'000;
 constexpr std::size_t most_name_bytes = std::size_t{256} << 20;
 constexpr std::size_t most_agents = 4096;
+constexpr std::size_t most_operators = 4;
+constexpr std::size_t longest_operator = 200;
 
 }  // namespace
 
@@ -55,7 +57,7 @@ std::size_t Trace::Hash::operator()(const Key& key) const {
   return hash;
 }
 
-void Trace::add(std::string_view name, const Dispatches& dispatches) {
+Trace::Shape& Trace::add(std::string_view name, const Dispatches& dispatches) {
   name = trim(name);
   if (name.empty()) fail("a dispatch has no kernel name");
   for (const std::string_view suffix : {" [clone .kd]", " (.kd)", ".kd"}) {
@@ -65,7 +67,7 @@ void Trace::add(std::string_view name, const Dispatches& dispatches) {
     Shape& shape = *known->second;
     shape.calls += dispatches.calls;
     shape.durations.add(dispatches.durations);
-    return;
+    return shape;
   }
   name_bytes_ += name.size();
   if (shapes_.size() == most_shapes || name_bytes_ > most_name_bytes) {
@@ -73,11 +75,13 @@ void Trace::add(std::string_view name, const Dispatches& dispatches) {
   }
   Shape& shape = shapes_.emplace_back(Shape{dispatches, std::string(name)});
   places_.emplace(key_of(shape.name, shape), &shape);
+  return shape;
 }
 
-std::string_view agent_number(std::string_view id) {
-  if (id.starts_with("Agent ")) id.remove_prefix(6);
-  return id.substr(0, id.find('.'));
+void Trace::Shape::add_operator(std::string_view launcher) {
+  std::string kept = shortened(launcher, longest_operator);
+  if (operators.size() < most_operators && std::ranges::count(operators, kept) == 0)
+    operators.push_back(std::move(kept));
 }
 
 void Trace::used_agent(std::string_view id) {

@@ -3,7 +3,7 @@
 // A trace, boiled down as it is read to one record for each kernel and launch shape. Kernels
 // that share a name, as Triton's do, are told apart by their resources.
 
-#include <gridfit/core/device.hpp>
+#include "tools/devices/agents.hpp"
 
 #include <array>
 #include <cmath>
@@ -51,15 +51,13 @@ struct Dispatches {
   std::uint64_t calls = 1;
 };
 
-struct Agent {
-  std::string id;
-  Device device;
-};
-
 class Trace {
  public:
   struct Shape : Dispatches {
     std::string name;
+    std::vector<std::string> operators;  ///< The first few of PyTorch's that launched it.
+
+    void add_operator(std::string_view launcher);
   };
 
   Trace() = default;
@@ -67,14 +65,15 @@ class Trace {
   Trace& operator=(Trace&&) = default;
 
   /// Strips the suffixes that profilers put on a name.
-  void add(std::string_view name, const Dispatches& dispatches);
+  Shape& add(std::string_view name, const Dispatches& dispatches);
   const std::deque<Shape>& shapes() const { return shapes_; }
 
   void used_agent(std::string_view id);
 
   std::set<std::string, std::less<>> used_agents;
-  std::vector<Agent> agents;     ///< The GPUs, if the trace itself lists them.
-  bool has_whole_lds = true;     ///< Static and dynamic.
+  std::vector<Agent> agents;  ///< The GPUs, if the trace itself lists them.
+  bool has_static_lds = true;
+  bool has_dynamic_lds = true;
   bool has_old_columns = false;  ///< Those of rocprof before ROCm 5.3.
 
  private:
@@ -88,9 +87,6 @@ class Trace {
   std::unordered_map<Key, Shape*, Hash> places_;
   std::size_t name_bytes_ = 0;
 };
-
-/// "Agent 4" and "4.0" are 4.
-std::string_view agent_number(std::string_view id);
 
 /// Takes in one dimension of a launch. `grid` is in work-items unless `is_in_blocks`.
 void add_dimension(Dispatches& dispatches, std::uint64_t grid, std::uint64_t block,

@@ -1,11 +1,16 @@
-#include "tools/audit/dispatch_table.hpp"
-#include "tools/audit/readers.hpp"
 #include "tools/support/text.hpp"
+#include "tools/trace/dispatch_table.hpp"
+#include "tools/trace/readers.hpp"
 
 #include <algorithm>
 
 namespace gridfit::tools {
 namespace {
+
+bool is_json(std::string_view start) {
+  return std::ranges::any_of(std::array{"{", "[", "//", "/*"},
+                             [&](const char* opening) { return start.starts_with(opening); });
+}
 
 void read_either_json(Input& input, Trace& trace) {
   RocprofJson rocprof(trace);
@@ -35,15 +40,11 @@ Trace read_trace(const std::string& path) {
     const std::string_view start = trim(input.peek());
     if (start.starts_with("SQLite format 3")) {
       read_rocpd(input, path, trace);
-    } else if (start.starts_with('{') || start.starts_with('[')) {
+    } else if (is_json(start)) {
       read_either_json(input, trace);
     } else if (!read_table(input, trace)) {
       fail("it is not a kernel trace: no header names a kernel, a grid size and a workgroup size");
     }
-    if (trace.shapes().empty())
-      fail(
-          "it holds no kernel dispatch: record one with rocprofv3 --kernel-trace, or PyTorch's "
-          "profiler");
     return trace;
   });
 }

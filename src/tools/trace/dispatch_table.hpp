@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tools/audit/trace.hpp"
 #include "tools/support/csv_reader.hpp"
+#include "tools/trace/trace.hpp"
 
 #include <array>
 #include <unordered_set>

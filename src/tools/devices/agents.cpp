@@ -1,12 +1,12 @@
-#include "tools/audit/agents.hpp"
+#include "tools/devices/agents.hpp"
 
 #include <gridfit/detail/names.hpp>
 
 #include "tools/support/csv_reader.hpp"
 #include "tools/support/text.hpp"
 
-#include <algorithm>
 #include <map>
+#include <set>
 
 namespace gridfit::tools {
 namespace {
@@ -71,17 +71,32 @@ void read_rocminfo(const std::vector<std::string>& lines, std::vector<Agent>& ag
 
 }  // namespace
 
-Agent make_agent(std::string_view id, std::string_view name, std::string_view arch,
+Device device_of_any_target(std::string_view arch, std::uint32_t cus) {
+  const std::string name = detail::lowercase(architecture_name(arch));
+  const std::optional<Family> family = guess_family(name);
+  // device_with() also says what is wrong with a name that is no target's.
+  if (!family || find_architecture(name) != nullptr) return device_with(arch, cus);
+  return {.name = name,
+          .arch = name,
+          .cus = cus,
+          .wave_size = family == Family::rdna || family == Family::gfx125 ? 32U : 64U,
+          .multiprocessor_cus = cus_per_multiprocessor(name)};
+}
+
+Agent make_agent(std::string_view id, std::string_view name, std::string_view target,
                  std::string_view cus) {
-  Device device;
-  device.cus = static_cast<std::uint32_t>(
+  const auto count = static_cast<std::uint32_t>(
       parse_whole(cus.substr(0, cus.find('(')), "a GPU's CU count", 1, 65536));
-  device.arch = detail::lowercase(architecture_name(arch));
-  const std::optional<Family> family = guess_family(arch);
-  device.wave_size = family == Family::rdna || family == Family::gfx125 ? 32 : 64;
-  if (find_architecture(arch) != nullptr) device = device_with(arch, device.cus);
-  device.name = name.empty() ? device.arch : std::string(name);
-  return {std::string(agent_number(id)), device};
+  // HSA_OVERRIDE_GFX_VERSION changes the target, but neither the name nor the registers.
+  const Product* const named = find_product(name);
+  Device device = device_of_any_target(named != nullptr ? named->arch : target, count);
+  if (!name.empty()) device.name = name;
+  return {std::string(agent_number(id)), device, detail::lowercase(architecture_name(target))};
+}
+
+std::string_view agent_number(std::string_view id) {
+  if (id.starts_with("Agent ")) id.remove_prefix(6);
+  return id.substr(0, id.find('.'));
 }
 
 std::vector<Agent> read_agents(const std::string& path) {
@@ -98,17 +113,31 @@ std::vector<Agent> read_agents(const std::string& path) {
   });
 }
 
-std::optional<Device> device_of(const Trace& trace, const std::vector<Agent>& agents) {
-  std::vector<Agent> used = agents;
-  std::erase_if(used, [&](const Agent& agent) { return !trace.used_agents.contains(agent.id); });
-  // Profilers number GPUs in several ways, so numbers count only if all of them are found.
-  if (used.empty() || used.size() < trace.used_agents.size()) used = agents;
-  const auto is_like_first = [&](const Agent& agent) {
-    return agent.device.arch == used.front().device.arch &&
-           agent.device.cus == used.front().device.cus;
-  };
-  if (used.empty() || !std::ranges::all_of(used, is_like_first)) return std::nullopt;
-  return used.front().device;
+std::vector<Agent> one_of_each_kind(const std::vector<Agent>& agents) {
+  std::set<std::pair<std::string_view, std::uint32_t>> seen;
+  std::vector<Agent> kinds;
+  for (const Agent& agent : agents) {
+    if (seen.emplace(agent.device.arch, agent.device.cus).second) kinds.push_back(agent);
+  }
+  return kinds;
+}
+
+std::string describe(const std::vector<Agent>& agents) {
+  std::string text;
+  for (const auto& [id, device, target] : agents) {
+    const std::string chip = fmt::format("{}, {} CUs", device.arch, device.cus);
+    text += text.empty() ? "" : "; ";
+    text += device.name == device.arch ? chip : fmt::format("{} ({})", device.name, chip);
+  }
+  return text;
+}
+
+std::string overridden_target_note(const Agent& agent) {
+  if (agent.target == agent.device.arch) return "";
+  return fmt::format(
+      "Name and target disagree, as under HSA_OVERRIDE_GFX_VERSION: {} says {}, but is a {}, whose "
+      "rules are used.",
+      agent.device.name, agent.target, agent.device.arch);
 }
 
 }  // namespace gridfit::tools

@@ -1,8 +1,8 @@
 #include <gridfit/detail/names.hpp>
 
-#include "tools/audit/agents.hpp"
-#include "tools/audit/readers.hpp"
+#include "tools/devices/agents.hpp"
 #include "tools/support/text.hpp"
+#include "tools/trace/readers.hpp"
 
 #include <algorithm>
 #include <array>
@@ -24,7 +24,8 @@ std::array<std::uint32_t, 3> triple(const Record& record, const std::string& key
   fail("it was recorded with CUDA, and audit knows the rules of AMD GPUs only");
 }
 
-/// HIP gives only the first digits of the target, so a product of that size supplies the last.
+/// HIP gives only the first digits of the target, so a product of that name or size supplies the
+/// last.
 Agent agent_of(const Record& device) {
   const std::string stem = fmt::format("gfx{}{}", device.whole("computeMajor").value_or(0),
                                        device.whole("computeMinor").value_or(0));
@@ -32,12 +33,26 @@ Agent agent_of(const Record& device) {
   // This is HIP's multiProcessorCount, which counts WGPs on RDNA.
   const bool has_wgps = guess_family(usual) == Family::rdna;
   const std::uint64_t cus = device.whole("numSms").value_or(0) * (has_wgps ? 2 : 1);
+  const Product* const named = find_product(device.text("name"));
   const auto like = std::ranges::find_if(products(), [&](const Product& product) {
-    return product.arch.starts_with(stem) && product.cus == cus;
+    return product.arch.starts_with(stem) &&
+           (named != nullptr ? &product == named : product.cus == cus);
   });
   // No id: a kernel's "device" is no index into this list.
   return make_agent("", device.text("name"), like != products().end() ? like->arch : usual,
                     std::to_string(cus));
+}
+
+std::uint64_t operator_id(const Record& event) {
+  const auto id = event.find("args.External id");
+  return to_whole(id ? *id : event.find("args.external id").value_or("")).value_or(0);
+}
+
+/// In items that are sorted by `key`. Null if there is none.
+template <class Item>
+const Item* find_by(const std::deque<Item>& items, std::uint64_t Item::* key, std::uint64_t value) {
+  const auto found = std::ranges::lower_bound(items, value, {}, key);
+  return found != items.end() && (*found).*key == value ? &*found : nullptr;
 }
 
 }  // namespace
@@ -47,19 +62,26 @@ std::vector<RecordReader> TorchJson::readers() {
           {"deviceProperties[]", std::bind_front(&TorchJson::read_device, this)}};
 }
 
+const std::string* TorchJson::kept(std::string_view name) {
+  const auto known = names_.find(name);
+  return &*(known != names_.end() ? known : names_.emplace(name).first);
+}
+
 void TorchJson::read_event(const Record& record) {
   const std::string category = detail::lowercase(record.find("cat").value_or(""));
   const std::string_view name = record.find("name").value_or("");
+  if (category == "cpu_op" || category == "operator") {
+    if (const std::uint64_t id = operator_id(record)) operators_.push_back({id, kept(name)});
+    return;
+  }
   const bool is_kernel = category == "kernel";
   if (!is_kernel &&
       (!category.ends_with("runtime") || name.find("Launch") == std::string_view::npos))
     return;
   if (!is_kernel && name.starts_with("cuda")) refuse_cuda();
-  auto known = names_.find(name);
-  if (known == names_.end()) known = names_.emplace(name).first;
   (is_kernel ? kernels_ : calls_)
-      .push_back({record.whole("args.correlation").value_or(UINT64_MAX), &*known,
-                  1e3 * record.number("dur").value_or(0), triple(record, "args.grid"),
+      .push_back({record.whole("args.correlation").value_or(UINT64_MAX), operator_id(record),
+                  kept(name), 1e3 * record.number("dur").value_or(0), triple(record, "args.grid"),
                   triple(record, "args.block"),
                   resource_amount(record.whole("args.shared memory").value_or(0))});
 }
@@ -71,11 +93,10 @@ void TorchJson::read_device(const Record& record) {
 
 void TorchJson::finish() {
   std::ranges::sort(calls_, {}, &Event::correlation);
+  std::ranges::sort(operators_, {}, &Operator::id);
+  if (!kernels_.empty()) trace_.has_static_lds = false;
   for (const Event& kernel : kernels_) {
-    const auto found =
-        std::ranges::lower_bound(calls_, kernel.correlation, {}, &Event::correlation);
-    const Event* const call =
-        found != calls_.end() && found->correlation == kernel.correlation ? &*found : nullptr;
+    const Event* const call = find_by(calls_, &Event::correlation, kernel.correlation);
     Dispatches dispatch;
     dispatch.durations = Durations::of(kernel.ns);
     // The grid's unit depends on the call, so without the call it is unknown.
@@ -87,8 +108,10 @@ void TorchJson::finish() {
         add_dimension(dispatch, shaped.grid[i], shaped.block[i], is_in_blocks);
       dispatch.lds = call->lds;
     }
-    trace_.has_whole_lds = false;
-    trace_.add(*kernel.name, dispatch);
+    Trace::Shape& shape = trace_.add(*kernel.name, dispatch);
+    const Event& tagged = kernel.operator_id == 0 && call != nullptr ? *call : kernel;
+    if (const Operator* launcher = find_by(operators_, &Operator::id, tagged.operator_id))
+      shape.add_operator(*launcher->name);
   }
 }
 

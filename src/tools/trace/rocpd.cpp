@@ -1,8 +1,8 @@
-#include "tools/audit/agents.hpp"
-#include "tools/audit/dispatch_table.hpp"
-#include "tools/audit/readers.hpp"
+#include "tools/devices/agents.hpp"
 #include "tools/support/output.hpp"
 #include "tools/support/text.hpp"
+#include "tools/trace/dispatch_table.hpp"
+#include "tools/trace/readers.hpp"
 
 #include <sqlite3.h>
 
@@ -53,6 +53,15 @@ class Database {
     if (status != SQLITE_DONE) refuse();
   }
 
+  /// Of a table or a view. None if it is not there.
+  std::set<std::string> columns_of(std::string_view table) {
+    std::set<std::string> columns;
+    query(
+        fmt::format("SELECT name FROM pragma_table_info('{}')", table).c_str(), [](Cells) {},
+        [&](Cells row) { columns.emplace(row[0]); });
+    return columns;
+  }
+
  private:
   [[noreturn]] void refuse() const {
     fail("it is not a sound rocpd database: {}", sqlite3_errmsg(handle_.get()));
@@ -62,6 +71,24 @@ class Database {
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_{nullptr, sqlite3_close};
 };
 
+const char* dispatches_query(Database& database) {
+  const std::set<std::string> columns = database.columns_of("kernels");
+  if (columns.empty()) {
+    fail(
+        "it has no view \"kernels\", as a rocpd database would. If it is from rocprof v1, give the "
+        "CSV file beside it");
+  }
+  // ROCm 7.0 keeps the registers out of the view.
+  const bool must_join =
+      !columns.contains("vgpr_count") && columns.contains("kernel_id") &&
+      columns.contains("guid") &&
+      database.columns_of("rocpd_info_kernel_symbol").contains("arch_vgpr_count");
+  if (!must_join) return "SELECT * FROM kernels";
+  return "SELECT k.*, s.arch_vgpr_count AS vgpr_count, s.accum_vgpr_count, s.sgpr_count "
+         "FROM kernels k LEFT JOIN rocpd_info_kernel_symbol s "
+         "ON s.id = k.kernel_id AND s.guid = k.guid";
+}
+
 void read_database(const std::string& path, Trace& trace) {
   Database database(path);
   std::optional<DispatchTable> table;
@@ -70,7 +97,7 @@ void read_database(const std::string& path, Trace& trace) {
       fail("its view \"kernels\" lacks a name, a grid or a workgroup size");
     table.emplace(Header(names), trace);
   };
-  database.query("SELECT * FROM kernels", read_names, [&](Cells row) { table->add(row); });
+  database.query(dispatches_query(database), read_names, [&](Cells row) { table->add(row); });
   database.query(
       "SELECT absolute_index, product_name, name, json_extract(extdata, '$.cu_count') AS cus FROM "
       "rocpd_info_agent WHERE upper(type) = 'GPU' AND json_valid(extdata) AND cus > 0 LIMIT 4096",

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "tools/audit/trace.hpp"
 #include "tools/support/json_reader.hpp"
+#include "tools/trace/trace.hpp"
 
 #include <array>
 
 namespace gridfit::tools {
 
-/// Tells the format from the content. A trace without a dispatch is an Error.
+/// Tells the format from the content.
 Trace read_trace(const std::string& path);
 
 void read_rocpd(Input& input, const std::string& path, Trace& trace);
@@ -41,6 +41,7 @@ class TorchJson {
   /// A kernel, or the call that launched it.
   struct Event {
     std::uint64_t correlation = 0;
+    std::uint64_t operator_id = 0;
     const std::string* name = nullptr;
     double ns = 0;
     std::array<std::uint32_t, 3> grid{};
@@ -48,6 +49,12 @@ class TorchJson {
     std::uint32_t lds = 0;
   };
 
+  struct Operator {
+    std::uint64_t id;
+    const std::string* name;
+  };
+
+  const std::string* kept(std::string_view name);
   void read_event(const Record& record);
   void read_device(const Record& record);
 
@@ -55,6 +62,7 @@ class TorchJson {
   std::set<std::string, std::less<>> names_;
   std::deque<Event> kernels_;
   std::deque<Event> calls_;
+  std::deque<Operator> operators_;
 };
 
 }  // namespace gridfit::tools

@@ -1,6 +1,6 @@
-#include "tools/audit/agents.hpp"
-#include "tools/audit/readers.hpp"
+#include "tools/devices/agents.hpp"
 #include "tools/support/text.hpp"
+#include "tools/trace/readers.hpp"
 
 namespace gridfit::tools {
 namespace {
