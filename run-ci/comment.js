@@ -2,9 +2,17 @@
 'use strict';
 
 // These limits keep a comment under GitHub's 65,536 characters.
-const mostRows = 40;
+const mostRows = 20;
 const mostDetails = 21;
 const longestText = 200;
+
+/** @type {Record<import('./results.js').Outcome['verdict'], string[]>} */
+const decidingResults = {
+  fail: ['regressed', 'broken'],
+  inconclusive: ['inconclusive', 'removed'],
+  pass: [],
+  error: [],
+};
 
 /**
  * As code, in which nothing is a link, a mention or markup.
@@ -47,6 +55,25 @@ function table(rows) {
 }
 
 /**
+ * In our own words, since the results are not trusted.
+ * @param {import('./results.js').Outcome} outcome
+ */
+function nextStep({ verdict, detectable, repetitions }) {
+  if (verdict === 'error') return 'Fix what the log shows, then comment `/run-ci` again.';
+  if (verdict === 'fail') {
+    return 'Fix these rows and comment `/run-ci` again. To accept a slowdown, raise its threshold on the base branch.';
+  }
+  if (verdict === 'pass') {
+    return typeof detectable === 'number'
+      ? `None. A slowdown of ${percent(detectable)} in any row would have been seen.`
+      : 'None.';
+  }
+  return typeof repetitions === 'number' && repetitions > 0
+    ? `Comment \`/run-ci\` again when the runner is quiet, or put \`--repetitions ${repetitions}\` in the workflow's \`flags\`.`
+    : 'Deal with the reasons above, then comment `/run-ci` again.';
+}
+
+/**
  * @param {import('./results.js').Outcome} outcome
  * @param {{head: string, mergeBase: string, filter?: string, caps?: string}} job
  * @param {{link: string, isStale?: boolean}} where
@@ -57,17 +84,26 @@ function renderComment(outcome, { head, mergeBase, filter, caps }, { link, isSta
     .filter(Boolean)
     .map(literal)
     .join(' ');
+  const listed = outcome.rows.filter((row) => row.result !== 'pass');
+  const deciding = listed
+    .filter((row) => decidingResults[outcome.verdict].includes(String(row.result)))
+    .slice(0, mostRows);
+  const others = listed.filter((row) => !deciding.includes(row));
   return [
     `## gridfit: ${outcome.verdict}`,
-    `${head} against ${mergeBase}${device && `, on ${device}`}${narrowed && `, with ${narrowed}`}: ${outcome.summary}.`,
+    `**${outcome.summary}**`,
     isStale && '**The pull request has newer commits, which were not tested.**',
-    outcome.hasCpuTimes &&
-      'These are CPU times from the cpu platform, and say nothing about a GPU.',
+    table(deciding),
     outcome.details
       .slice(0, mostDetails)
       .map((detail) => `- ${literal(detail)}`)
       .join('\n'),
-    table(outcome.rows.filter((row) => row.result !== 'pass')),
+    `**Next step:** ${nextStep(outcome)}`,
+    `Head ${head} against base ${mergeBase}${device && `, on ${device}`}${narrowed && `, with ${narrowed}`}.`,
+    outcome.hasCpuTimes &&
+      'These are CPU times from the cpu platform, and say nothing about a GPU.',
+    others.length > 0 &&
+      `<details><summary>Other rows that changed: ${others.length}</summary>\n\n${table(others)}\n\n</details>`,
     `[${outcome.verdict === 'error' ? 'The log' : 'The HTML report and results'}](${link})`,
   ]
     .filter(Boolean)

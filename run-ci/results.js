@@ -14,6 +14,8 @@ const kinds = ['regressed', 'broken', 'inconclusive', 'removed', 'improved', 'ne
  * @property {unknown[]} details
  * @property {Record<string, unknown>[]} rows
  * @property {unknown} [device]
+ * @property {unknown} [detectable] The smallest slowdown that a pass could have seen.
+ * @property {unknown} [repetitions] How many a side would decide it.
  * @property {boolean} [hasCpuTimes]
  */
 
@@ -51,7 +53,8 @@ function readOutcome(folder, jobResult) {
     );
   }
   try {
-    const { verdict, rows, problems, device, note } = JSON.parse(readFile(folder, 'verdict.json'));
+    const ruling = JSON.parse(readFile(folder, 'verdict.json'));
+    const { verdict, rows, problems, warnings = [], device, note } = ruling;
     /** @type {Record<string, unknown>[][]} */
     const groups = kinds.map((kind) =>
       rows.filter((/** @type {any} */ row) => row.result === kind),
@@ -63,9 +66,11 @@ function readOutcome(folder, jobResult) {
       return {
         verdict,
         summary: counts.join(', ') || 'no rows',
-        details: problems,
+        details: [...problems, ...warnings],
         rows: groups.flat(),
         device,
+        detectable: ruling.detectable_slowdown,
+        repetitions: ruling.repetitions_needed,
         hasCpuTimes: Boolean(note),
       };
     }

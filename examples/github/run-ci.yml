@@ -7,5 +7,5 @@ jobs:
     permissions: { actions: write, contents: read, pull-requests: write, statuses: write }
     with:
       runner: gpu
-      build: cmake -B build && cmake --build build
+      build: cmake -B build -DCMAKE_BUILD_TYPE=Release && cmake --build build
       bench: build/my-bench

@@ -12,11 +12,11 @@ jobs:
       matrix:
         shard: [0, 1, 2, 3]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: gridfit sweep spec.json --shard "$SHARD" --out shard.json
         env:
           SHARD: ${{ strategy.job-index }}/${{ strategy.job-total }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: shard-${{ matrix.shard }}
@@ -27,7 +27,7 @@ jobs:
     if: always()
     runs-on: [self-hosted, linux]
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           path: ${{ runner.temp }}/shards
       - run: gridfit report "$RUNNER_TEMP/shards" --format markdown >>"$GITHUB_STEP_SUMMARY"

@@ -13,7 +13,8 @@ const { parseCommand } = require('../../run-ci/command.js');
 const { root, run, write, read, resultsOf, hostileNames } = require('../support/gridfit.js');
 const { mockGithub } = require('./mock-github.js');
 
-const { jobs } = yaml.parse(read(`${root}/.github/workflows/perf-gate.yml`));
+const workflow = yaml.parse(read(`${root}/.github/workflows/perf-gate.yml`));
+const { jobs } = workflow;
 const example = (name) =>
   structuredClone(
     examples
@@ -118,12 +119,35 @@ test("only the author's own words are a command", () => {
 
 test("the job that runs strangers' code can write nothing, and no script holds an expression", () => {
   assert.deepEqual(jobs.benchmark.permissions, { contents: 'read' });
+  assert.equal(jobs.benchmark['cache-mode'] ?? workflow['cache-mode'], 'none');
   for (const step of Object.values(jobs).flatMap((job) => job.steps)) {
     assert.doesNotMatch(step.run ?? step.with.script ?? '', /\$\{\{/);
     if (step.uses?.startsWith('actions/checkout'))
       assert.equal(step.with['persist-credentials'], false);
   }
   assert.match(jobs.report.if, /^always\(\)/);
+});
+
+test('git is installed before the first checkout, and only where it is missing', () => {
+  const tool = (name, body) => fs.chmodSync(write(`tools/${name}`, `#!/bin/sh\n${body}\n`), 0o755);
+  const install = () =>
+    run('/bin/sh', ['-ec', `PATH=$PWD/tools; ${jobs.benchmark.steps[0].run}`]);
+  tool('dnf', 'exit 1');
+  assert.deepEqual([install().status, /::error::.*needs git/.test(install().stdout)], [1, true]);
+  tool('apt-get', 'echo "$@"');
+  assert.match(install().stdout, /^install .* git$/m);
+  tool('git', '');
+  assert.deepEqual([install().status, /install/.test(install().stdout)], [0, false]);
+});
+
+test('the comment leads with the verdict, the rows that decided it and the next step', async () => {
+  await (
+    await comment('/run-ci')
+  ).finish('success', verdictFor({ fast: 100, slow: 100 }, { fast: 50, slow: 110 }));
+  assert.match(
+    lastComment(),
+    /gridfit: fail\s+\*\*1 regressed, 1 improved[^]*`slow`[^]*Next step:\*\* Fix[^]*<details>[^]*`fast`/,
+  );
 });
 
 test('a run reacts, sets a status that ends, and keeps one comment', async () => {
@@ -135,7 +159,7 @@ test('a run reacts, sets a status that ends, and keeps one comment', async () =>
   await first.finish('success', verdictFor({ slow: 100, quiet: 100 }, { slow: 110, quiet: 100 }));
   assert.match(
     lastComment(),
-    /gridfit: fail[^]*gfx942, 304 CUs[^]*\| regressed \| `slow` .*\+\d+\.\d%[^]*actions\/runs\/\d+#artifacts/,
+    /gridfit: fail[^]*\| regressed \| `slow` .*\+\d+\.\d%[^]*gfx942, 304 CUs[^]*actions\/runs\/\d+#artifacts/,
   );
   assert.doesNotMatch(lastComment(), /quiet/);
   await (await comment('/run-ci')).finish('success', verdictFor({ a: 100 }, { a: 100 }));
