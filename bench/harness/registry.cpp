@@ -86,6 +86,11 @@ Benchmark Benchmark::collective() const {
   return *this;
 }
 
+Benchmark Benchmark::optimised(bool is_optimised) const {
+  info_->optimised = is_optimised;
+  return *this;
+}
+
 protocol::Description describe() {
   protocol::Description description;
   description.platform = platform();

@@ -46,7 +46,7 @@ void from_json(const Json& in, Reply& reply) {
   }
 
 GRIDFIT_MESSAGE(BenchmarkInfo, name, data_types, operations, axes, items_per_thread,
-                items_per_block, by_default, any_block, collective)
+                items_per_block, by_default, any_block, collective, optimised)
 GRIDFIT_MESSAGE(DeviceInfo, name, arch, cus, wave_size)
 GRIDFIT_MESSAGE(Description, protocol, error, platform, runtime_version, devices, benchmarks)
 GRIDFIT_MESSAGE(Case, benchmark, data_type, operation, size, n, capacity, host_count, live_fraction,

@@ -41,6 +41,7 @@ struct BenchmarkInfo {
   bool by_default = true;
   bool any_block = false;
   bool collective = false;
+  bool optimised = true;
 };
 
 struct DeviceInfo {

@@ -28,13 +28,13 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS document/page.css
 configure_file(document/assets.cpp.in assets.cpp @ONLY)
 target_sources(gridfit_document PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
 
-tool_library(results context.cpp google_benchmark.cpp journal.cpp launch_log.cpp merge.cpp
-  nvbench.cpp read.cpp results.cpp statistics.cpp
+tool_library(results context.cpp foreign_device.cpp google_benchmark.cpp journal.cpp launch_log.cpp
+  merge.cpp nvbench.cpp primbench.cpp read.cpp results.cpp statistics.cpp
   LINKS support protocol USES Boost::headers)
 target_sources(gridfit_results PRIVATE $<TARGET_OBJECTS:gridfit_protocol>)
 tool_library(trials kernel_times.cpp strata.cpp watching.cpp LINKS results)
-tool_library(runner answers.cpp application.cpp bench_program.cpp gpu_set.cpp keeper.cpp metric.cpp
-  process.cpp sampling.cpp signals.cpp spec.cpp spec_keys.cpp
+tool_library(runner answers.cpp application.cpp bench_program.cpp command_line.cpp commit.cpp
+  gpu_set.cpp keeper.cpp metric.cpp process.cpp sampling.cpp signals.cpp spec.cpp spec_keys.cpp
   LINKS trials USES PkgConfig::pcre2)
 
 tool_library(devices agents.cpp dispatch_rates.cpp LINKS support)
@@ -49,8 +49,8 @@ tool_library(inspect bundle.cpp code_object.cpp containers.cpp elf.cpp expand.cp
   metadata.cpp present.cpp
   LINKS occupancy USES PkgConfig::libelf PkgConfig::zstd ZLIB::ZLIB Boost::headers)
 target_include_directories(gridfit_inspect SYSTEM PRIVATE ${GRIDFIT_MSGPACK})
-tool_library(gate counts.cpp pairing.cpp present.cpp resources.cpp run.cpp thresholds.cpp times.cpp
-  unnamed_kernels.cpp
+tool_library(gate by_runs.cpp by_samples.cpp counts.cpp pairing.cpp present.cpp resources.cpp run.cpp
+  run_noise.cpp tails.cpp thresholds.cpp timed_row.cpp times.cpp unnamed_kernels.cpp wording.cpp
   LINKS inspect runner)
 tool_library(trace dispatch_table.cpp files.cpp read_trace.cpp rocpd.cpp rocprof_json.cpp
   torch_json.cpp trace.cpp traced_run.cpp

@@ -175,3 +175,11 @@ test('--resources fails on lost occupancy or new scratch', needsClang, () => {
   );
   assert.match(json(`gate --resources ${bad} ${good}`).summary, /^pass: 2 improved, 4 passed/);
 });
+
+test('--resources fails on a kernel that gains a dynamic stack', needsClang, () => {
+  const fixed = compile('fixed.o', '--offload-arch=gfx942');
+  const dynamic = compile('dynamic.o', '--offload-arch=gfx942 -DINDIRECT');
+  const [row] = json(`gate --resources ${fixed} ${dynamic}`, { status: 1 }).rows;
+  assert.match(`${row.name}: ${row.reason}`, /sample::plain.*: a dynamic stack$/);
+  json(`gate --resources ${dynamic} ${dynamic}`);
+});

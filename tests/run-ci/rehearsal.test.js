@@ -56,3 +56,23 @@ target_link_libraries(mine PRIVATE gridfit::bench)`,
   assert.match(broken.stdout, /^## gridfit: error[^]*Building the base failed[^]*no compiler/);
   assert.equal(broken.status, 2);
 });
+
+test("an application runs in each side's own checkout, as a release build", () => {
+  succeed('git', 'switch --quiet main');
+  commit({ 'my output': 'cost 100' });
+  succeed('git', 'switch --quiet --create dearer');
+  commit({ 'my output': 'cost 150' });
+  const { stdout, stderr } = run(
+    `${root}/scripts/rehearse-run-ci`,
+    [
+      '--build',
+      'test $CMAKE_BUILD_TYPE = Release',
+      '--application',
+      'cat "my output"',
+      '--flags',
+      "--metric 'cost ([0-9]+)'",
+    ],
+    { GRIDFIT_PLATFORM: 'cpu' },
+  );
+  assert.match(stdout, /^## gridfit: fail[^]*`100` \| `150`[^]*Next step/, stderr);
+});

@@ -130,8 +130,7 @@ test("the job that runs strangers' code can write nothing, and no script holds a
 
 test('git is installed before the first checkout, and only where it is missing', () => {
   const tool = (name, body) => fs.chmodSync(write(`tools/${name}`, `#!/bin/sh\n${body}\n`), 0o755);
-  const install = () =>
-    run('/bin/sh', ['-ec', `PATH=$PWD/tools; ${jobs.benchmark.steps[0].run}`]);
+  const install = () => run('/bin/sh', ['-ec', `PATH=$PWD/tools; ${jobs.benchmark.steps[0].run}`]);
   tool('dnf', 'exit 1');
   assert.deepEqual([install().status, /::error::.*needs git/.test(install().stdout)], [1, true]);
   tool('apt-get', 'echo "$@"');

@@ -15,6 +15,9 @@ class Noise {
     return std::uniform_real_distribution(low, high)(random_);
   }
 
+  /// About 1, with this deviation.
+  double factor(double deviation) { return 1 + deviation * std::normal_distribution()(random_); }
+
   std::vector<double> samples(double truth, std::size_t count) {
     std::vector<double> values(count);
     std::generate(values.begin(), values.end(), [&] {

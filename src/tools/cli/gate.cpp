@@ -4,6 +4,8 @@
 #include "tools/cli/workload.hpp"
 #include "tools/gate/present.hpp"
 #include "tools/gate/run.hpp"
+#include "tools/runner/command_line.hpp"
+#include "tools/runner/commit.hpp"
 #include "tools/runner/errors.hpp"
 #include "tools/support/output.hpp"
 
@@ -12,13 +14,19 @@
 namespace gridfit::tools::cli {
 namespace {
 
+/// Two programs are seldom both of the commit that is checked out here.
+std::string commit_of_program(const std::filesystem::path& program) {
+  return program.has_parent_path() ? commit_at(program.parent_path()) : "";
+}
+
 struct GateCommand : Command {
   void declare(const Flags& flags) override {
     flags.describe("gate", "Compare a base with a head, and pass, fail or say that it cannot tell",
                    {"gridfit gate base.json head.json --threshold 5%",
                     "gridfit gate --run base/gridfit-bench head/gridfit-bench",
+                    "gridfit gate --run --application 'old/app input.txt' 'new/app input.txt'",
                     "gridfit gate --resources old/libkernels.so new/libkernels.so"});
-    flags.add({"BASE", "PATH", "Results, a folder of shards or a launch log"}, base);
+    flags.add({"BASE", "PATH", "Results, a folder of runs or shards, or a launch log"}, base);
     flags.add({"HEAD", "PATH", "The same, after the change"}, head);
     flags.add({"--threshold", "PERCENT", "How much slower a row may get (3%; 0% for --counts)"},
               threshold, parse_threshold);
@@ -36,12 +44,20 @@ struct GateCommand : Command {
     for_running.add(
         {"--save", "FOLDER", "With --run: write base.json, head.json and report.html here"},
         save_folder);
-    spec.declare(for_running);
+    for_running.add_switch("--application", "With --run: BASE and HEAD are commands, each quoted",
+                           are_applications);
+    workload.declare_settings(for_running);
+  }
+
+  Verdict named(Verdict verdict) const {
+    verdict.base.name = base;
+    verdict.head.name = *head;
+    return verdict;
   }
 
   Verdict compare_files() const {
     if (!only_for_running.empty())
-      fail("{} needs --run, and two benchmark programs", only_for_running.front());
+      fail("{} needs --run, and two programs", only_for_running.front());
     const auto compare = [&](const auto& comparison, const auto& read) {
       const auto before = read({base});
       return comparison(before, read({*head}), options);
@@ -52,8 +68,19 @@ struct GateCommand : Command {
     return counts ? compare(compare_counts, read_recording) : compare(compare_times, read_results);
   }
 
+  Contenders contenders(const Workload& old, const Workload& now) const {
+    Contenders both =
+        are_applications
+            ? Contenders{{{old.target.get(), old.experiments}, {now.target.get(), now.experiments}}}
+            : benchmark_contenders(dynamic_cast<BenchProgram&>(*old.target),
+                                   dynamic_cast<BenchProgram&>(*now.target), old.spec);
+    both[0].commit = commit_of_program(are_applications ? split_command(base).front() : base);
+    both[1].commit = commit_of_program(are_applications ? split_command(*head).front() : *head);
+    return both;
+  }
+
   Verdict compare_programs() const {
-    const SpecSource source = spec.over_file(spec_path);
+    const SpecSource source = workload.spec_over_file(spec_path);
     const std::filesystem::path folder = save_folder;
     std::array<std::optional<ResultsFile>, 2> files;
     if (!folder.empty()) {
@@ -62,17 +89,19 @@ struct GateCommand : Command {
       files[0].emplace(folder / "base.json");
       files[1].emplace(folder / "head.json");
     }
-    BenchProgram base_program(base, spec.timeout);
-    BenchProgram head_program(*head, spec.timeout);
-    const RunDevice device = base_program.context().device;
+    const Workload old = workload.open_side(source, base, are_applications);
+    const Workload now = workload.open_side(source, *head, are_applications);
+    const char* const how_to_shorten =
+        are_applications ? "fewer --repetitions"
+                         : "--filter, a smaller --max-size, or fewer --blocks-per-cu";
     try {
       PairedSweep sweep =
-          run_both(base_program, head_program,
-                   {source.resolve(device.arch, device.cus),
-                    options,
-                    counts,
-                    progress_printer("--filter, a smaller --max-size, or fewer --blocks-per-cu"),
-                    {keeper_for(files[0]), keeper_for(files[1])}});
+          run_both(contenders(old, now), {old.spec,
+                                          options,
+                                          counts,
+                                          progress_printer(how_to_shorten),
+                                          {keeper_for(files[0]), keeper_for(files[1])}});
+      sweep.verdict = named(std::move(sweep.verdict));
       if (!folder.empty()) {
         for (const int side : {0, 1}) files[side]->save(sweep.sides[side]);
         write_file(folder / "report.html", render_html(present(sweep.verdict, Format::html)));
@@ -90,7 +119,7 @@ struct GateCommand : Command {
     if (threshold || counts) options.thresholds = Thresholds(threshold.value_or(0));
     if (thresholds_path) options.thresholds.read_file(*thresholds_path);
     destination.check({base, *head});
-    const Verdict verdict = runs ? compare_programs() : compare_files();
+    const Verdict verdict = runs ? compare_programs() : named(compare_files());
     destination.deliver([&](Format format) { return present(verdict, format); },
                         [&](JsonWriter& json) { write_json(json, verdict); });
     return verdict.decision == Decision::pass   ? Exit::success
@@ -106,10 +135,11 @@ struct GateCommand : Command {
   bool counts = false;
   bool resources = false;
   bool runs = false;
+  bool are_applications = false;
   Destination destination;
   std::string spec_path;
   std::string save_folder;
-  SpecFlags spec;
+  WorkloadFlags workload;
   GivenFlags only_for_running;
 };
 

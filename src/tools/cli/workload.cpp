@@ -3,7 +3,7 @@
 #include <gridfit/core/settings.hpp>
 
 #include "tools/cli/output.hpp"
-#include "tools/runner/bench_program.hpp"
+#include "tools/runner/command_line.hpp"
 #include "tools/support/text.hpp"
 #include "tools/tune/tune.hpp"
 
@@ -91,8 +91,12 @@ std::shared_ptr<AnswerCheck> AnswerFlags::check() const {
 }
 
 void WorkloadFlags::declare(const Flags& flags) {
-  spec_.declare(flags);
   flags.add({"--bench", "PROGRAM", "A program built on gridfit::bench (gridfit-bench)"}, bench_);
+  declare_settings(flags);
+}
+
+void WorkloadFlags::declare_settings(const Flags& flags) {
+  spec_.declare(flags);
   const Flags own = flags.noted_in(only_for_applications_);
   own.add(
       {"--env", "NAME=VALUE...", "For an application: set this, with {cap} or {grid} filled in"},
@@ -113,6 +117,18 @@ Workload WorkloadFlags::open(const std::string& spec_path, Purpose purpose) cons
                                       : open_application(source, purpose);
 }
 
+Workload WorkloadFlags::open_side(const SpecSource& source, const std::string& program,
+                                  bool is_application) const {
+  if (is_application) {
+    WorkloadFlags side = *this;
+    side.program() = split_command(program);
+    return side.open_application(source, Purpose::gating);
+  }
+  std::unique_ptr<BenchProgram> bench = start_benchmarks(program, Purpose::gating);
+  const RunDevice device = bench->context().device;
+  return {std::move(bench), source.resolve(device.arch, device.cus)};
+}
+
 Workload WorkloadFlags::open_application(const SpecSource& source, Purpose purpose) const {
   if (!spec_.only_for_benchmarks.empty())
     fail("{} is for benchmarks, and not for an application", spec_.only_for_benchmarks.front());
@@ -128,6 +144,8 @@ Workload WorkloadFlags::open_application(const SpecSource& source, Purpose purpo
       spec.policies.empty() ||
       std::ranges::count(spec.policies, GridPolicy(GridPolicy::Kind::learned)) > 0;
   if (purpose == Purpose::tuning) spec = spec_for_tuning(spec, options.has_own_knob());
+  if (purpose == Purpose::gating && spec.policies.empty())
+    spec.policies = {GridPolicy::Kind::by_default};
   auto application = std::make_unique<Application>(std::move(options));
   std::vector experiments{application->experiment(spec)};
   // No variable can ask for it, so it is among the caps that are drawn and not among the variants.
@@ -136,21 +154,28 @@ Workload WorkloadFlags::open_application(const SpecSource& source, Purpose purpo
   return {std::move(application), spec, std::move(experiments)};
 }
 
-Workload WorkloadFlags::open_benchmarks(const SpecSource& source, Purpose purpose) const {
+std::unique_ptr<BenchProgram> WorkloadFlags::start_benchmarks(const std::string& path,
+                                                              Purpose purpose) const {
   if (!only_for_applications_.empty())
-    fail("{} is for an application after --; --filter picks benchmarks",
-         only_for_applications_.front());
+    fail("{} is for an application {}; --filter picks benchmarks", only_for_applications_.front(),
+         purpose == Purpose::gating ? "with --application" : "after --");
   const std::optional<Device> device = device_.given();
-  auto program = std::make_unique<BenchProgram>(bench_.value_or(default_bench_program()),
-                                                spec_.timeout, environment_for(purpose, device));
-  const protocol::Description& description = program->description();
-  const protocol::DeviceInfo& first = description.devices.front();
+  auto program =
+      std::make_unique<BenchProgram>(path, spec_.timeout, environment_for(purpose, device));
+  const protocol::DeviceInfo& first = program->description().devices.front();
   if (device && (device->arch != first.arch || device->cus != first.cus)) {
     fail(
         "benchmarks run on the first visible GPU, which is not {}: only the cpu platform can stand "
         "in for another",
         device->name);
   }
+  return program;
+}
+
+Workload WorkloadFlags::open_benchmarks(const SpecSource& source, Purpose purpose) const {
+  auto program = start_benchmarks(bench_.value_or(default_bench_program()), purpose);
+  const protocol::Description& description = program->description();
+  const protocol::DeviceInfo& first = description.devices.front();
   protocol::Spec spec = source.resolve(first.arch, first.cus);
   if (purpose == Purpose::tuning) spec = spec_for_tuning(spec, false);
   std::vector<protocol::Experiment> experiments = protocol::expand(spec, description);

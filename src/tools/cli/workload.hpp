@@ -4,6 +4,7 @@
 
 #include "tools/cli/device_flags.hpp"
 #include "tools/runner/application.hpp"
+#include "tools/runner/bench_program.hpp"
 #include "tools/runner/spec.hpp"
 
 #include <memory>
@@ -41,19 +42,28 @@ struct Workload {
   std::vector<protocol::Experiment> experiments;
 };
 
-enum class Purpose : std::uint8_t { sweeping, tuning };
+enum class Purpose : std::uint8_t { sweeping, tuning, gating };
 
 /// A spec, and the benchmark program or application to run it on.
 class WorkloadFlags {
  public:
   void declare(const Flags& flags);
 
+  /// All but --bench, for a command that names its programs in another way.
+  void declare_settings(const Flags& flags);
+
   /// The application and its arguments. Empty for benchmarks.
   std::vector<std::string>& program() { return application_.command; }
 
   Workload open(const std::string& spec_path, Purpose purpose) const;
 
+  /// One side of a gate. A benchmark program's cases depend on the other side, so it gets none.
+  Workload open_side(const SpecSource& source, const std::string& program,
+                     bool is_application) const;
+  SpecSource spec_over_file(const std::string& path) const { return spec_.over_file(path); }
+
  private:
+  std::unique_ptr<BenchProgram> start_benchmarks(const std::string& path, Purpose purpose) const;
   Workload open_application(const SpecSource& source, Purpose purpose) const;
   Workload open_benchmarks(const SpecSource& source, Purpose purpose) const;
 

@@ -31,6 +31,9 @@ struct Table {
   void put_last(std::string_view column_title);
 };
 
+/// What the findings amount to, where they are a verdict.
+enum class Tone : std::uint8_t { neutral, good, bad, unsure };
+
 struct Document {
   std::string title;
   std::vector<std::string> context;   ///< What was measured, and where.
@@ -39,6 +42,7 @@ struct Document {
   std::vector<std::string> notes;
   std::string charts;                ///< JSON for the HTML page, if it has charts.
   bool leads_with_findings = false;  ///< On a terminal too.
+  Tone tone = Tone::neutral;
 };
 
 /// For CSV, a document's tables are one table of plain numbers.

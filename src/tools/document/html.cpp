@@ -3,6 +3,8 @@
 #include "tools/document/assets.hpp"
 #include "tools/support/text.hpp"
 
+#include <array>
+
 namespace gridfit::tools {
 namespace {
 
@@ -66,7 +68,10 @@ std::string render_html(const Document& document) {
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
 )";
   add_element(out, "title", "", document.title);
-  out.append("\n<style>").append(assets::style).append("</style>\n</head>\n<body>\n");
+  out.append("\n<style>").append(assets::style).append("</style>\n</head>\n");
+  constexpr std::array bodies{"<body>", "<body class=good>", "<body class=bad>",
+                              "<body class=unsure>"};
+  out.append(bodies[static_cast<std::size_t>(document.tone)]).append("\n");
   add_element(out, "h1", "", document.title);
   for (const std::string& finding : document.findings)
     add_element(out, "p", " class=finding", finding);

@@ -138,11 +138,7 @@ Verdict judge_sides(const Side& base, const Side& head, const GateOptions& optio
   std::ranges::stable_sort(verdict.rows, {}, [](const Judgement& row) {
     return std::pair(row.outcome, row.shift ? -std::abs(row.shift->estimate) : 0);
   });
-  if (verdict.count(Outcome::regressed) + verdict.count(Outcome::broken) > 0) {
-    verdict.decision = Decision::fail;
-  } else if (verdict.problems.empty() && verdict.count(Outcome::undecided) == 0) {
-    verdict.decision = Decision::pass;
-  }
+  verdict.decide();
   return verdict;
 }
 

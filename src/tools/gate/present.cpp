@@ -3,10 +3,11 @@
 #include <gridfit/detail/names.hpp>
 
 #include "protocol/messages.hpp"
+#include "tools/gate/wording.hpp"
 #include "tools/support/json_writer.hpp"
 #include "tools/support/text.hpp"
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -16,59 +17,36 @@ namespace gridfit::tools {
 namespace {
 
 constexpr std::size_t most_passes_shown = 20;
-constexpr std::array outcomes{Outcome::regressed, Outcome::broken,   Outcome::undecided,
-                              Outcome::removed,   Outcome::improved, Outcome::added,
-                              Outcome::passed};
-
-std::string_view to_string(Outcome outcome) {
-  constexpr std::array names{"regressed", "broken", "inconclusive", "removed",
-                             "improved",  "new",    "pass"};
-  return names[static_cast<std::size_t>(outcome)];
-}
-
-std::string_view to_string(Decision decision) {
-  constexpr std::array names{"pass", "fail", "inconclusive"};
-  return names[static_cast<std::size_t>(decision)];
-}
-
-std::string shown(const Figure& figure) {
-  if (const auto* const typical = std::get_if<TypicalFigure>(&figure))
-    return typical->goal == Goal::less_time ? format_time(typical->value)
-                                            : fmt::format("{:.6g}", typical->value);
-  if (const auto* const counts = std::get_if<BlockCounts>(&figure)) {
-    return fmt::format("grid {:.10g}", counts->grid) +
-           (counts->idle ? fmt::format(", {:.10g} idle", *counts->idle) : "");
-  }
-  if (const auto* const use = std::get_if<ResourceUse>(&figure)) {
-    return (use->occupancy ? fmt::format("{:.0f}% occupancy, ", 100 * use->occupancy->fraction())
-                           : "") +
-           fmt::format("{} B scratch", use->scratch_bytes);
-  }
-  return "";
-}
 
 Goal goal_of(const Judgement& row) {
   const auto* const typical = std::get_if<TypicalFigure>(&row.head);
   return typical != nullptr ? typical->goal : Goal::less_time;
 }
 
-std::uint64_t repetitions_needed(const Verdict& verdict) {
-  std::uint64_t most = 0;
-  for (const Judgement& row : verdict.rows) most = std::max(most, row.repetitions_needed);
-  return most;
+/// A figure as one number.
+struct Quantity {
+  std::optional<double> value;
+  std::string_view unit;
+};
+
+Quantity quantity_of(const Figure& figure) {
+  if (const auto* const typical = std::get_if<TypicalFigure>(&figure))
+    return {typical->value, typical->goal == Goal::less_time ? "ns" : "metric"};
+  if (const auto* const counts = std::get_if<BlockCounts>(&figure)) return {counts->grid, "blocks"};
+  if (const auto* const use = std::get_if<ResourceUse>(&figure))
+    return {use->occupancy ? std::optional(use->occupancy->fraction()) : std::nullopt, "occupancy"};
+  return {};
 }
 
-/// "fail: 1 regressed, 49 passed"
-std::string summary(const Verdict& verdict) {
-  std::vector<std::string> parts;
-  for (const Outcome outcome : outcomes) {
-    const std::size_t count = verdict.count(outcome);
-    if (count > 0)
-      parts.push_back(
-          fmt::format("{} {}", count, outcome == Outcome::passed ? "passed" : to_string(outcome)));
-  }
-  if (parts.empty()) parts.emplace_back("no rows");
-  return fmt::format("{}: {}", to_string(verdict.decision), fmt::join(parts, ", "));
+/// The smallest slowdown that a pass could have seen, in the row where it is largest.
+std::optional<double> detectable_slowdown(const Verdict& verdict) {
+  return verdict.decision == Decision::pass ? verdict.most(&Judgement::detectable) : std::nullopt;
+}
+
+std::string lost_time(const Judgement& row, bool as_number) {
+  if (!row.lost_ns) return "";
+  if (as_number) return fmt::format("{:.0f}", *row.lost_ns);
+  return (*row.lost_ns < 0 ? "-" : "") + format_time(std::abs(*row.lost_ns));
 }
 
 std::vector<std::string> cells_of(const Judgement& row, bool as_numbers) {
@@ -90,13 +68,20 @@ std::vector<std::string> cells_of(const Judgement& row, bool as_numbers) {
           row.reason};
 }
 
-}  // namespace
+template <class Cell>
+void add_column(Table& table, Column column, const Cell& cell_of_row) {
+  table.columns.push_back(std::move(column));
+  for (std::size_t i = 0; i < table.rows.size(); ++i) table.rows[i].push_back(cell_of_row(i));
+}
 
-Document present(const Verdict& verdict, Format format) {
-  Document document{"gridfit gate"};
-  if (!verdict.device.empty()) document.context.push_back(verdict.device + ".");
-  if (verdict.has_cpu_times) document.context.emplace_back(protocol::cpu_note);
-
+Table table_of(const Verdict& verdict, Format format) {
+  const bool is_csv = format == Format::csv;
+  const bool shows_passes =
+      is_csv || format == Format::html || verdict.count(Outcome::passed) <= most_passes_shown;
+  std::vector<const Judgement*> rows;
+  for (const Judgement& row : verdict.rows) {
+    if (shows_passes || row.outcome != Outcome::passed || !row.reason.empty()) rows.push_back(&row);
+  }
   Table table{"",
               {text_column("result"),
                text_column("name"),
@@ -107,59 +92,109 @@ Document present(const Verdict& verdict, Format format) {
                {"to"},
                {"threshold"},
                text_column("reason")}};
-  const bool shows_passes = format == Format::csv || format == Format::html ||
-                            verdict.count(Outcome::passed) <= most_passes_shown;
-  for (const Judgement& row : verdict.rows) {
-    if (shows_passes || row.outcome != Outcome::passed || !row.compares_idle_blocks)
-      table.rows.push_back(cells_of(row, format == Format::csv));
+  for (const Judgement* row : rows) table.rows.push_back(cells_of(*row, is_csv));
+  if (verdict.is_of_traces) {
+    add_column(table, {is_csv ? "lost_ns" : "time lost"},
+               [&](std::size_t i) { return lost_time(*rows[i], is_csv); });
   }
-  if (format != Format::csv) {
+  if (!is_csv) {
     table.prune();
-  } else if (verdict.has_cpu_times) {
-    table.columns.push_back(text_column("note"));
-    for (auto& cells : table.rows) cells.emplace_back(protocol::cpu_note);
+    return table;
   }
-  document.tables.push_back(std::move(table));
+  // A CSV file has nowhere else for these.
+  const auto repeat = [&](const char* title, std::string_view text) {
+    add_column(table, text_column(title), [&](std::size_t) { return std::string(text); });
+  };
+  if (verdict.has_cpu_times) repeat("note", protocol::cpu_note);
+  repeat("verdict", to_string(verdict.decision));
+  repeat("base from", shown(verdict.base));
+  repeat("head from", shown(verdict.head));
+  repeat("next step", next_step(verdict));
+  return table;
+}
 
-  document.notes = verdict.notes;
-
-  std::string conclusion = "Verdict " + summary(verdict) + ".";
-  if (const std::uint64_t needed = repetitions_needed(verdict);
-      needed > 0 && verdict.decision != Decision::fail) {
-    conclusion += fmt::format(" About {} repetitions a side would decide it.", needed);
+std::vector<std::string> findings_of(const Verdict& verdict) {
+  std::vector<std::string> findings{"Verdict " + summary(verdict) + "."};
+  if (const std::optional<double> detectable = detectable_slowdown(verdict)) {
+    findings.back() +=
+        fmt::format(" It could have seen a slowdown of {:.1f}% in any {}.", 100 * *detectable,
+                    verdict.is_of_traces ? "kernel that matters" : "row");
   }
-  document.findings.push_back(conclusion);
   for (const std::string& problem : verdict.problems)
-    document.findings.push_back("It cannot pass: " + problem + ".");
+    findings.push_back("It cannot pass: " + problem + ".");
+  findings.insert(findings.end(), verdict.warnings.begin(), verdict.warnings.end());
+  if (verdict.decision != Decision::pass) findings.push_back("Next step: " + next_step(verdict));
+  return findings;
+}
+
+void write_origin(JsonWriter& json, std::string_view key, const Origin& origin) {
+  json.object(key, [&] {
+    json.field("name", origin.name);
+    json.field("runs", origin.runs);
+    if (!origin.commit.empty() && origin.runs == 1) json.field("commit", origin.commit);
+  });
+}
+
+void write_judgement(JsonWriter& json, const Judgement& row) {
+  json.field("name", row.name);
+  json.field("result", to_string(row.outcome));
+  json.field("base", shown(row.base));
+  json.field("head", shown(row.head));
+  const Quantity base = quantity_of(row.base);
+  const Quantity head = quantity_of(row.head);
+  json.field("base_value", base.value);
+  json.field("head_value", head.value);
+  json.field("unit", std::max(base.unit, head.unit));
+  json.field("reason", row.reason);
+  if (row.lost_ns) json.field("lost_ns", row.lost_ns);
+  if (!row.compares_idle_blocks) json.field("idle_blocks_compared", false);
+  if (!row.shift) return;
+  const Shift change = row.shift->as_change_in(goal_of(row));
+  if (goal_of(row) == Goal::higher_metric) json.field("better", "higher");
+  json.field("change", change.estimate);
+  json.field("change_low", change.low);
+  json.field("change_high", change.high);
+  json.field("upper_bound", row.shift->upper_bound);
+  json.field("p_value", row.shift->p_larger);
+  json.field("threshold", row.threshold);
+  json.field("detectable_slowdown", row.detectable);
+  json.field("repetitions_needed", row.repetitions_needed);
+  json.field("runs_needed", row.runs_needed);
+}
+
+}  // namespace
+
+Document present(const Verdict& verdict, Format format) {
+  constexpr std::array tones{Tone::good, Tone::bad, Tone::unsure};
+  Document document{.title = fmt::format("gridfit gate: {}", to_string(verdict.decision)),
+                    .context = {"Base: " + shown(verdict.base), "Head: " + shown(verdict.head)},
+                    .findings = findings_of(verdict),
+                    .notes = verdict.notes,
+                    .tone = tones[static_cast<std::size_t>(verdict.decision)]};
+  document.tables.push_back(table_of(verdict, format));
+  if (!verdict.device.empty()) document.context.push_back(verdict.device + ".");
+  if (verdict.has_cpu_times) document.context.emplace_back(protocol::cpu_note);
+  if (verdict.basis != Basis::exact) document.notes.push_back(grounds(verdict));
   return document;
 }
 
 void write_json(JsonWriter& json, const Verdict& verdict) {
   json.field("verdict", to_string(verdict.decision));
   json.field("summary", summary(verdict));
+  json.field("next_step", next_step(verdict));
+  write_origin(json, "base", verdict.base);
+  write_origin(json, "head", verdict.head);
   json.field("device", verdict.device);
+  json.field("noise_from", to_string(verdict.basis));
+  json.field("grounds", grounds(verdict));
+  json.field("detectable_slowdown", detectable_slowdown(verdict));
   json.field("problems", verdict.problems);
+  json.field("warnings", verdict.warnings);
   json.field("notes", verdict.notes);
-  json.field("repetitions_needed", repetitions_needed(verdict));
+  json.field("repetitions_needed", verdict.most(&Judgement::repetitions_needed));
+  json.field("runs_needed", verdict.most(&Judgement::runs_needed));
   if (verdict.has_cpu_times) json.field("note", protocol::cpu_note);
-  json.objects("rows", verdict.rows, [&](const Judgement& row) {
-    json.field("name", row.name);
-    json.field("result", to_string(row.outcome));
-    json.field("base", shown(row.base));
-    json.field("head", shown(row.head));
-    json.field("reason", row.reason);
-    if (!row.compares_idle_blocks) json.field("idle_blocks_compared", false);
-    if (!row.shift) return;
-    const Shift change = row.shift->as_change_in(goal_of(row));
-    if (goal_of(row) == Goal::higher_metric) json.field("better", "higher");
-    json.field("change", change.estimate);
-    json.field("change_low", change.low);
-    json.field("change_high", change.high);
-    json.field("upper_bound", row.shift->upper_bound);
-    json.field("p_value", row.shift->p_larger);
-    json.field("threshold", row.threshold);
-    json.field("repetitions_needed", row.repetitions_needed);
-  });
+  json.objects("rows", verdict.rows, [&](const Judgement& row) { write_judgement(json, row); });
 }
 
 }  // namespace gridfit::tools

@@ -16,6 +16,7 @@ Side compiled_side(const Inspection& binary) {
     if (is_new) side.items.push_back({name, ResourceUse{kernel.occupancy}});
     auto& use = std::get<ResourceUse>(side.items[place->second].figure);
     use.scratch_bytes = std::max(use.scratch_bytes, kernel.scratch);
+    use.has_dynamic_stack |= kernel.has_dynamic_stack;
   }
   return side;
 }
@@ -34,10 +35,13 @@ void judge_resources(Judgement& row) {
   }
   if (head.scratch_bytes > base.scratch_bytes)
     row.reason += row.reason.empty() ? "new scratch" : "; new scratch";
+  if (head.has_dynamic_stack && !base.has_dynamic_stack)
+    row.reason += row.reason.empty() ? "a dynamic stack" : "; a dynamic stack";
   if (!row.reason.empty()) {
     row.outcome = Outcome::regressed;
   } else if (occupied_share(head) > occupied_share(base) ||
-             head.scratch_bytes < base.scratch_bytes) {
+             head.scratch_bytes < base.scratch_bytes ||
+             head.has_dynamic_stack != base.has_dynamic_stack) {
     row.outcome = Outcome::improved;
   }
 }

@@ -38,23 +38,26 @@ using Wanted = std::function<bool(const Row&)>;
 
 class PairedSampler {
  public:
-  PairedSampler(BenchProgram& base, BenchProgram& head, const PairedSweepOptions& options)
-      : programs_{&base, &head}, contexts_{base.context(), head.context()}, options_(options) {
-    const protocol::Spec& spec = options.spec;
-    // A name that only one side has is new or removed. One that neither has is misspelt.
-    protocol::check_names(spec, combined(base.description(), head.description()));
+  PairedSampler(const Contenders& contenders, const PairedSweepOptions& options)
+      : targets_{contenders[0].target, contenders[1].target}, options_(options) {
     std::map<std::string, std::size_t> places;
     for (const int side : {0, 1}) {
-      contexts_[side].looks = looks;
-      for (const auto& experiment : protocol::expand_known(spec, programs_[side]->description())) {
+      for (const protocol::Experiment& experiment : contenders[side].experiments) {
         const std::string name = protocol::name_of(experiment.subject);
         if (places.try_emplace(name, cases_.size()).second) cases_.push_back({name});
-        std::vector<Arm>& arms = cases_[places[name]].arms[side] =
-            programs_[side]->arms(experiment);
+        std::vector<Arm>& arms = cases_[places[name]].arms[side] = targets_[side]->arms(experiment);
         for (Arm& arm : arms) arm.row.case_index = places[name];
       }
+      contexts_[side] = targets_[side]->context();
+      contexts_[side].commit = contenders[side].commit;
+      contexts_[side].looks = looks;
     }
-    if (cases_.empty()) throw protocol::nothing_to_run(spec);
+    if (cases_.empty()) throw protocol::nothing_to_run(options.spec);
+    // An application names its device only if it launches through gridfit, but both run here.
+    for (const int side : {0, 1}) {
+      if (contexts_[side].device.description().empty())
+        contexts_[side].device = contexts_[1 - side].device;
+    }
   }
 
   /// Adds `samples` to each row that `wanted` accepts. Where code and data land in memory can shift
@@ -70,7 +73,7 @@ class PairedSampler {
           sample_once(each, side, wanted, step);
         ++done;
       }
-      for (BenchProgram* program : programs_) program->stop();
+      for (Target* target : targets_) target->stop();
     }
   }
 
@@ -101,7 +104,7 @@ class PairedSampler {
           other.launches = arms.front()->launches;
       }
     }
-    programs_[side]->close_case();  // The other side may need its memory.
+    targets_[side]->close_case();  // The other side may need its memory.
   }
 
   Results results_of(int side) const {
@@ -112,7 +115,7 @@ class PairedSampler {
     return results;
   }
 
-  std::array<BenchProgram*, 2> programs_;
+  std::array<Target*, 2> targets_;
   std::array<RunContext, 2> contexts_;
   const PairedSweepOptions& options_;
   std::vector<PairedCase> cases_;
@@ -120,8 +123,15 @@ class PairedSampler {
 
 }  // namespace
 
-PairedSweep run_both(BenchProgram& base, BenchProgram& head, const PairedSweepOptions& options) {
-  PairedSampler sampler(base, head, options);
+Contenders benchmark_contenders(BenchProgram& base, BenchProgram& head,
+                                const protocol::Spec& spec) {
+  protocol::check_names(spec, combined(base.description(), head.description()));
+  return {{{&base, protocol::expand_known(spec, base.description())},
+           {&head, protocol::expand_known(spec, head.description())}}};
+}
+
+PairedSweep run_both(const Contenders& contenders, const PairedSweepOptions& options) {
+  PairedSampler sampler(contenders, options);
   sampler.judged();  // Refuses different devices before any long work.
   std::uint64_t samples =
       options.counts_only ? 1 : options.spec.repetitions.value_or(usual_repetitions);

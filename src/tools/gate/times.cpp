@@ -1,13 +1,13 @@
+#include "tools/gate/judges.hpp"
 #include "tools/gate/pairing.hpp"
 #include "tools/support/text.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace gridfit::tools {
 namespace {
 
-constexpr double most_repetitions_named = 100'000;
+constexpr double alpha_for_samples = 0.05;
 
 std::string_view in_words(Goal goal) {
   return goal == Goal::less_time       ? "a time"
@@ -25,73 +25,96 @@ Side timed_side(const Results& results) {
   return side;
 }
 
-/// If the estimate stays where it is, and the error falls with the root of the sample count.
-double repetitions_to_decide(const Shift& shift, double threshold, double samples,
-                             double row_alpha) {
-  const double fewest = std::max<double>(samples_to_reach(row_alpha), samples + 1);
-  if (!std::isfinite(shift.upper_bound)) return fewest;
-  const double estimate = std::log1p(shift.estimate);
-  const double error = (std::log1p(shift.upper_bound) - estimate) / normal_deviations(0.05);
-  const double wanted_error =
-      shift.estimate > threshold ? estimate / normal_deviations(row_alpha)
-                                 : (std::log1p(2 * threshold) - estimate) / normal_deviations(0.05);
-  const double needed = std::ceil(samples * std::pow(error / wanted_error, 2));
-  return std::max(fewest, needed < most_repetitions_named ? needed : most_repetitions_named);
+/// The pairs that have times to compare.
+std::vector<Pair> comparable(std::vector<Pair> pairs) {
+  std::erase_if(pairs, [](const Pair& pair) {
+    Judgement& row = *pair.judgement;
+    const auto& base = std::get<TypicalFigure>(row.base);
+    const auto& head = std::get<TypicalFigure>(row.head);
+    if (base.goal != head.goal) {
+      fail("{} cannot be compared: it is {} in the base, and {} in the head",
+           shortened(row.name, 100), in_words(base.goal), in_words(head.goal));
+    }
+    if (base.value != 0 && head.value != 0) return false;
+    row.conclude(Outcome::undecided, "a time of 0 measures nothing");
+    return true;
+  });
+  return pairs;
 }
 
-/// `alpha` is the chance that any row of identical code is called significant.
-void judge_times(const std::vector<Pair>& pairs, const Rows& base, const Rows& head, double alpha) {
-  std::vector<double> p_slower;
-  std::vector<double> p_faster;
-  for (const Pair& pair : pairs) {
-    const Row& old = base[pair.base];
-    const Row& now = head[pair.head];
-    if (old.figures_goal() != now.figures_goal()) {
-      fail("{} cannot be compared: it is {} in the base, and {} in the head",
-           shortened(old.name, 100), in_words(old.figures_goal()), in_words(now.figures_goal()));
-    }
-    const Shift& shift = pair.judgement->shift.emplace(shift_between(old, now));
-    p_slower.push_back(shift.p_larger);
-    p_faster.push_back(shift.p_smaller);
-  }
-  p_slower = holm_adjusted(p_slower);
-  p_faster = holm_adjusted(p_faster);
-  const double row_alpha = alpha / static_cast<double>(pairs.size());
+Basis basis_for(const std::vector<Pair>& pairs, const Results& base, const Results& head) {
+  const auto is_repeated = [&](const Pair& pair) {
+    return base.rows[pair.base].run_count() + head.rows[pair.head].run_count() > 2;
+  };
+  if (!pairs.empty() && 2 * std::ranges::count_if(pairs, is_repeated) >= std::ssize(pairs))
+    return Basis::runs;
+  if (base.context.looks > 0 && head.context.looks > 0) return Basis::separate_processes;
+  return pairs.size() >= fewest_rows_to_compare ? Basis::rows : Basis::samples;
+}
 
-  for (std::size_t i = 0; i < pairs.size(); ++i) {
-    Judgement& row = *pairs[i].judgement;
-    const Shift& shift = *row.shift;
-    const bool could_fail = shift.least_p <= row_alpha;
-    if (std::get<TypicalFigure>(row.base).value == 0 ||
-        std::get<TypicalFigure>(row.head).value == 0) {
-      row.conclude(Outcome::undecided, "a time of 0 measures nothing");
-    } else if (p_slower[i] <= alpha && shift.estimate > row.threshold) {
-      row.outcome = Outcome::regressed;
-    } else if (could_fail && shift.estimate <= row.threshold &&
-               shift.upper_bound <= 2 * row.threshold) {
-      if (p_faster[i] <= alpha && shift.estimate < -row.threshold) row.outcome = Outcome::improved;
-    } else {
-      const double samples =
-          std::min(base[pairs[i].base].sample_count(), head[pairs[i].head].sample_count());
-      row.repetitions_needed = static_cast<std::uint64_t>(
-          repetitions_to_decide(shift, row.threshold, samples, row_alpha));
-      row.conclude(Outcome::undecided,
-                   fmt::format("{} {} repetitions a side would decide it",
-                               could_fail ? "too noisy: about" : "too few samples: at least",
-                               row.repetitions_needed));
-    }
+std::vector<RowLevels> levels_of(std::span<const TimedRow> rows) {
+  std::vector<RowLevels> levels(rows.size());
+  std::ranges::transform(rows, levels.begin(), &TimedRow::levels);
+  return levels;
+}
+
+/// Rows keep the judgement of their samples where those are too few to bound anything.
+void judge_by_other_rows(std::span<TimedRow> rows, double alpha) {
+  judge_by_samples(rows, alpha);
+  const double row_alpha = alpha / static_cast<double>(rows.size());
+  const auto too_few = std::ranges::stable_partition(
+      rows, [&](const TimedRow& row) { return row.of_samples.least_p <= row_alpha; });
+  const std::span<TimedRow> sampled = rows.first(rows.size() - too_few.size());
+  if (sampled.size() < fewest_rows_to_compare) return;
+  for (const TimedRow& row : sampled) row.judgement->reopen();
+  judge_by_runs(sampled, noise_from_rows(levels_of(sampled)));
+}
+
+Basis judge_times(const std::vector<Pair>& pairs, const Results& base, const Results& head) {
+  const Basis basis = basis_for(pairs, base, head);
+  std::vector<TimedRow> rows;
+  rows.reserve(pairs.size());
+  for (const Pair& pair : pairs) {
+    rows.emplace_back(base.rows[pair.base], head.rows[pair.head], *pair.judgement,
+                      basis == Basis::runs);
   }
+  // A run that may stop at any of several looks has that many chances of a false alarm.
+  const double looks = std::max(head.context.looks, 1U);
+  if (basis == Basis::runs) {
+    judge_by_runs(rows, noise_from_runs(levels_of(rows)));
+  } else if (basis == Basis::rows) {
+    judge_by_other_rows(rows, alpha_for_samples);
+  } else {
+    judge_by_samples(rows, alpha_for_samples / looks);
+  }
+  judge_tails(rows, basis, alpha_for_runs / looks);
+  return basis;
+}
+
+Origin origin_of(const Results& results) {
+  Origin origin{.commit = results.context.commit};
+  for (const Row& row : results.rows) origin.runs = std::max(origin.runs, row.run_count());
+  return origin;
 }
 
 }  // namespace
 
 Verdict compare_times(const Results& base, const Results& head, const GateOptions& options) {
-  // A run that may stop at any of several looks has that many chances of a false alarm.
-  const double alpha = 0.05 / std::max(head.context.looks, 1U);
+  Basis basis = Basis::samples;
   Verdict verdict = judge_sides(
       timed_side(base), timed_side(head), options, "measured row",
-      [&](const std::vector<Pair>& pairs) { judge_times(pairs, base.rows, head.rows, alpha); });
+      [&](const std::vector<Pair>& pairs) { basis = judge_times(comparable(pairs), base, head); });
+  verdict.basis = basis;
+  verdict.base = origin_of(base);
+  verdict.head = origin_of(head);
   verdict.has_cpu_times = head.context.device.is_cpu_platform();
+  for (const auto& [which, side] : {std::pair("base", &base), std::pair("head", &head)}) {
+    if (!side->context.is_unoptimised) continue;
+    verdict.warnings.push_back(
+        fmt::format("The {} was built without optimisation, so its times say little: use "
+                    "-DCMAKE_BUILD_TYPE=Release.",
+                    which));
+  }
   return verdict;
 }
 

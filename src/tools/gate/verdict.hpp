@@ -24,6 +24,7 @@ struct BlockCounts {
 struct ResourceUse {
   std::optional<Occupancy> occupancy;
   std::uint32_t scratch_bytes = 0;
+  bool has_dynamic_stack = false;
 };
 
 /// What one side of a row is judged by, if anything.
@@ -47,6 +48,12 @@ struct Judgement {
     reason = std::move(why);
   }
 
+  void reopen() {
+    conclude(Outcome::passed, "");
+    repetitions_needed = runs_needed = 0;
+    detectable.reset();
+  }
+
   std::string name;
   Outcome outcome = Outcome::passed;
   std::string reason;
@@ -55,21 +62,63 @@ struct Judgement {
   std::optional<Shift> shift;  ///< Of the cost.
   double threshold = 0;
   std::uint64_t repetitions_needed = 0;  ///< A side, to decide it.
+  std::uint64_t runs_needed = 0;
+  std::optional<double> detectable;  ///< If it passed: the least slowdown that would not have.
+  std::optional<double> lost_ns;     ///< Over all of a kernel's calls in a trace.
   bool compares_idle_blocks = true;
 };
 
 enum class Decision : std::uint8_t { pass, fail, inconclusive };
 
+/// Where the measure of noise comes from.
+enum class Basis : std::uint8_t {
+  exact,               ///< There is none.
+  samples,             ///< Those of one run a side.
+  separate_processes,  ///< Samples too, but each from its own process.
+  rows,                ///< How far the rows of one run a side disagree.
+  runs,
+};
+
+/// What one side is.
+struct Origin {
+  std::string name;  ///< A path or a command.
+  std::string commit;
+  std::size_t runs = 1;
+};
+
 struct Verdict {
+  /// From the rows and the problems.
+  void decide() {
+    if (count(Outcome::regressed) + count(Outcome::broken) > 0) {
+      decision = Decision::fail;
+    } else {
+      const bool is_clear = problems.empty() && count(Outcome::undecided) == 0;
+      decision = is_clear ? Decision::pass : Decision::inconclusive;
+    }
+  }
+
+  /// The largest that `field` is in any row.
+  template <class Value>
+  Value most(Value Judgement::* field) const {
+    Value largest{};
+    for (const Judgement& row : rows) largest = std::max(largest, row.*field);
+    return largest;
+  }
+
   std::size_t count(Outcome outcome) const {
     return std::ranges::count(rows, outcome, &Judgement::outcome);
   }
 
   Decision decision = Decision::inconclusive;
+  Origin base;
+  Origin head;
+  Basis basis = Basis::exact;
+  bool is_of_traces = false;
   std::string device;
   bool has_cpu_times = false;
   std::vector<Judgement> rows;
   std::vector<std::string> problems;  ///< Each of these rules out a pass.
+  std::vector<std::string> warnings;
   std::vector<std::string> notes;
 };
 

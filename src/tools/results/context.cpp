@@ -29,6 +29,7 @@ void for_each_context_field(Context& context, const Visit& visit) {
   visit("shard", context.shard);
   visit("sweep_id", context.sweep_id);
   visit("partial", context.is_partial);
+  visit("unoptimised", context.is_unoptimised);
   visit("looks", context.looks);
 }
 
@@ -62,7 +63,7 @@ std::uint32_t parse_format_version(std::string_view version, std::string_view ke
 std::string RunDevice::description() const {
   std::string text = name == arch ? "" : name;
   if (!arch.empty()) {
-    const std::string chip = fmt::format("{}, {} CUs", arch, cus == 0 ? "?" : as_text(cus));
+    const std::string chip = cus == 0 ? arch : fmt::format("{}, {} CUs", arch, cus);
     text = text.empty() ? chip : fmt::format("{} ({})", text, chip);
   }
   if (!platform.empty())

@@ -30,6 +30,11 @@ struct RunDevice {
   std::string description() const;
 };
 
+/// "gfx942:sramecc+:xnack-" is a gfx942.
+inline std::string without_features(std::string_view target) {
+  return std::string(target.substr(0, target.find(':')));
+}
+
 /// One of several parts of a sweep. Cases are dealt out in turn, so each part gets sizes of all
 /// kinds.
 struct Shard {
@@ -63,6 +68,7 @@ struct RunContext {
   std::optional<Shard> shard;
   std::string sweep_id;  ///< The same in every shard of one sweep.
   bool is_partial = false;
+  bool is_unoptimised = false;
   std::uint32_t looks = 0;  ///< How many times a gate may have judged it while it was sampled.
   std::vector<std::pair<std::string, std::string>> foreign;
 };

@@ -1,6 +1,7 @@
 #include "tools/results/google_benchmark.hpp"
 
 #include "protocol/row_names.hpp"
+#include "tools/results/foreign_device.hpp"
 #include "tools/support/json_reader.hpp"
 #include "tools/support/json_writer.hpp"
 #include "tools/support/text.hpp"
@@ -142,8 +143,6 @@ double nanoseconds_per(std::string_view unit) {
   fail("the time unit '{}' is unknown: give ns, us, ms or s", shortened(unit, 60));
 }
 
-bool is_usable(double figure) { return std::isfinite(figure) && figure >= 0; }
-
 /// Files from before 2018 mark an aggregate only by the end of its name.
 std::string take_aggregate_name(const Record& record, std::string& name) {
   const std::optional<std::string_view> run_type = record.find("run_type");
@@ -159,10 +158,9 @@ std::string take_aggregate_name(const Record& record, std::string& name) {
 }
 
 void add_sample(Row& row, double ns, std::optional<double> metric) {
-  if (!is_usable(ns)) return row.mark(Status::failed, fmt::format("its time is {}", ns));
-  row.times.push_back(ns);
+  row.add_time(ns);
   // Somebody else's counter may also be called "metric".
-  if (row.goal == Goal::less_time) return;
+  if (row.goal == Goal::less_time || !is_usable(ns)) return;
   if (!metric || !is_usable(*metric)) return row.mark(Status::failed, "a sample has no metric");
   row.metrics.push_back(*metric);
 }
@@ -172,9 +170,34 @@ void add_sample(Row& row, double ns, std::optional<double> metric) {
 void read_context(const Record& record, RunContext& context) {
   check_field_count(record);
   for (std::size_t i = 0; i < record.size(); ++i) context.set(record[i].key, record[i].value);
+  const std::string_view schema = record.find("json_schema_version").value_or("1");
+  if (schema != "1") {
+    fail("it has Google Benchmark's json_schema_version {}, and this gridfit reads only 1",
+         shortened(schema, 60));
+  }
+  if (context.format == 0 && context.device.description().empty())
+    context.device = device_named_in(context.foreign);
 }
 
-void read_benchmark_entry(const Record& record, RowIndex& rows) {
+Row& BenchmarkReader::row_for(const Record& record, const std::string& name,
+                              std::string_view aggregate) {
+  Row& first = rows_[name];
+  if (!first.is_measured()) return first;
+  const std::uint64_t family = to_whole(record.text("family_index")).value_or(0);
+  const auto known = namesakes_.find({name, family});
+  Row* const latest = known != namesakes_.end()    ? known->second
+                      : family == first.case_index ? &first
+                                                   : nullptr;
+  const auto starts_again = [&](const Row& row) {
+    if (aggregate == "mean") return row.aggregate.has_value();
+    return aggregate.empty() && record.find("repetition_index") == "0" && row.is_measured() &&
+           !record.find("error_occurred") && !record.find("skipped");
+  };
+  if (latest != nullptr && !starts_again(*latest)) return *latest;
+  return *(namesakes_[{name, family}] = &rows_.add(name));
+}
+
+void BenchmarkReader::read_entry(const Record& record) {
   check_field_count(record);
   std::string name = record.text("name");
   if (name.empty()) fail("a benchmark has no \"name\"");
@@ -182,7 +205,7 @@ void read_benchmark_entry(const Record& record, RowIndex& rows) {
   // A complexity fit is no measurement.
   if (aggregate == "BigO" || aggregate == "RMS") return;
 
-  Row& row = rows[name];
+  Row& row = row_for(record, name, aggregate);
   if (row.times.empty() && !row.aggregate && (aggregate.empty() || aggregate == "mean"))
     read_description(record, row);
   if (record.find("error_occurred") == "true")

@@ -3,6 +3,7 @@
 #include "tools/support/text.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 namespace gridfit::tools {
 namespace {
@@ -21,8 +22,21 @@ std::string left_out(const std::string& path, const std::string& objection) {
   return fmt::format("{} is left out: {}", path, objection);
 }
 
+/// Whether `known` already holds what `row` has measured.
+bool repeats(const Row& row, const Row& known) {
+  if (!row.times.empty()) return !std::ranges::search(known.times, row.times).empty();
+  return std::ranges::any_of(known.parts(), [&](const RunPart& part) {
+    return part.aggregate && part.aggregate->mean == row.aggregate->mean &&
+           part.aggregate->deviation == row.aggregate->deviation;
+  });
+}
+
 void pool(Row& row, const Row& more) {
   if (more.status > row.status) row.mark(more.status, more.message);
+  row.pooled = row.parts();
+  row.pooled.push_back({more.times.size(), more.aggregate});
+  if (more.aggregate)
+    row.aggregate = row.aggregate ? row.aggregate->pooled_with(*more.aggregate) : more.aggregate;
   row.times.insert(row.times.end(), more.times.begin(), more.times.end());
   row.metrics.insert(row.metrics.end(), more.metrics.begin(), more.metrics.end());
 }
@@ -53,12 +67,17 @@ std::string RunMerger::objection_to_pooling(const Run& run) const {
     if (place == places_.end()) continue;
     const Row& known = *place->second.row;
     const File& file = files_[place->second.file];
-    if (file.executable != run.context.executable)
+    // In a history, each commit may be built in a folder of its own, and launch its own grids.
+    const bool is_another_commit = file.commit != run.context.commit && run.context.looks == 0;
+    const auto program = [&](const std::filesystem::path& executable) {
+      return is_another_commit ? executable.filename() : executable;
+    };
+    if (program(file.executable) != program(run.context.executable))
       return fmt::format("it shares row names with {}, but is from another program", file.path);
-    if (row.times.empty() || known.times.empty()) continue;
-    if (row.facts.grid != known.facts.grid)
+    if (!row.is_measured() || !known.is_measured()) continue;
+    if (row.facts.grid != known.facts.grid && !is_another_commit)
       return fmt::format("{} has another grid than in {}", shortened(row.name, 100), file.path);
-    any_fresh |= std::ranges::search(known.times, row.times).empty();
+    any_fresh |= !repeats(row, known);
     any_shared = true;
   }
   return any_shared && !any_fresh ? "it duplicates samples that were already read" : "";
@@ -80,7 +99,8 @@ void RunMerger::add(Run run, const std::string& path) {
 
   if (run.context.is_partial)
     merged_.problems.push_back(path + " is partial: its sweep was interrupted");
-  files_.push_back({path, run.context.executable});
+  files_.push_back({path, run.context.executable, run.context.commit});
+  merged_.context.is_unoptimised |= run.context.is_unoptimised;
   if (merged_.rows.empty()) return merged_.rows.swap(run.rows);
   for (Row& row : run.rows) {
     if (const auto known = places_.find(row.name); known != places_.end()) {

@@ -19,6 +19,7 @@ class RunMerger {
   struct File {
     std::string path;
     std::string executable;
+    std::string commit;
   };
   struct Place {
     Row* row;

@@ -8,6 +8,9 @@ namespace gridfit::tools {
 /// benchmark.
 class NvbenchReader {
  public:
+  /// A version that is not known is an Error.
+  static void check_version(const Record& root);
+
   void read_device(const Record& record, RunDevice& device);
   void read_summary(const Record& record);
   void read_state(const Record& record);
@@ -16,6 +19,9 @@ class NvbenchReader {
   bool read_benchmark(const Record& record, RowIndex& rows);
 
  private:
+  void read_states_of_2021(const Record& benchmark);
+  void end_state(std::string_view name, bool is_skipped, std::string_view skip_reason);
+  void set_times(Row& row) const;
   double summary(const std::string& tag) const;
 
   std::string devices_;

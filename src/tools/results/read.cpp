@@ -3,13 +3,29 @@
 #include "tools/results/google_benchmark.hpp"
 #include "tools/results/merge.hpp"
 #include "tools/results/nvbench.hpp"
+#include "tools/results/primbench.hpp"
 #include "tools/support/json_reader.hpp"
 #include "tools/support/text.hpp"
+
+#include <fmt/ranges.h>
 
 #include <filesystem>
 
 namespace gridfit::tools {
 namespace {
+
+constexpr std::size_t most_keys_named = 6;
+
+[[noreturn]] void refuse_schema(const Record& root) {
+  std::vector<std::string> keys;
+  for (std::size_t i = 0; i < root.size() && keys.size() < most_keys_named; ++i) {
+    const std::string key = shortened(root[i].key.substr(0, root[i].key.find('.')), 40);
+    if (keys.empty() || keys.back() != key) keys.push_back(key);
+  }
+  fail("it is not Google Benchmark, NVBench or primbench JSON: {}",
+       keys.empty() ? "it has no \"benchmarks\""
+                    : fmt::format("no results are in \"{}\"", fmt::join(keys, "\", \"")));
+}
 
 /// Every kind of file is looked for in one pass, since the input may be a pipe.
 std::variant<Run, LaunchLog> read_file(const std::string& path) {
@@ -18,7 +34,9 @@ std::variant<Run, LaunchLog> read_file(const std::string& path) {
     fail("it is not a JSON object, as results and launch logs are");
   Run run;
   RowIndex rows(run.rows);
+  BenchmarkReader benchmarks(rows);
   NvbenchReader nvbench;
+  PrimbenchReader primbench;
   LogReader logged;
   bool has_context = false;
   bool is_log = false;
@@ -26,8 +44,9 @@ std::variant<Run, LaunchLog> read_file(const std::string& path) {
     if (const auto version = record.find(log_format_key))
       is_log = parse_format_version(*version, log_format_key) > 0;
     if (is_log && !run.rows.empty()) fail("it is a launch log, but has benchmarks too");
-    if (!is_log && run.rows.empty() && !has_context)
-      fail("it has no \"benchmarks\", so it is not Google Benchmark or NVBench JSON");
+    NvbenchReader::check_version(record);
+    // A sweep of no rows has a context, and nothing else.
+    if (!is_log && run.rows.empty() && (!has_context || record.size() > 0)) refuse_schema(record);
   };
   using Entry = const Record&;
   read_json(
@@ -36,11 +55,12 @@ std::variant<Run, LaunchLog> read_file(const std::string& path) {
        {"context",
         [&](Entry entry) {
           read_context(entry, run.context);
+          primbench.read_context(entry, run.context);
           has_context |= entry.size() > 0;
         }},
        {"benchmarks[]",
         [&](Entry entry) {
-          if (!nvbench.read_benchmark(entry, rows)) read_benchmark_entry(entry, rows);
+          if (!nvbench.read_benchmark(entry, rows)) benchmarks.read_entry(entry);
         }},
        {"application_kernels[]", [&](Entry entry) { read_application_kernel(entry, rows); }},
        {"devices[]",
@@ -50,6 +70,8 @@ std::variant<Run, LaunchLog> read_file(const std::string& path) {
         }},
        {"benchmarks[].states[]", [&](Entry entry) { nvbench.read_state(entry); }},
        {"benchmarks[].states[].summaries[]", [&](Entry entry) { nvbench.read_summary(entry); }},
+       {"specializations[]", [&](Entry entry) { primbench.read_specialization(entry, rows); }},
+       {"specializations[].batches[]", [&](Entry entry) { primbench.read_batch(entry); }},
        {"kernels[]", [&](Entry entry) { logged.read_kernel(entry); }},
        {"kernels[].shapes[]", [&](Entry entry) { logged.read_shape(entry); }}});
   if (is_log) return std::move(logged.log);

@@ -9,8 +9,9 @@ namespace gridfit::tools {
 /// What a file turns out to hold.
 using Recording = std::variant<Results, LaunchLog>;
 
-/// Reads Google Benchmark or NVBench JSON or launch logs, from files and folders, and merges them.
-/// What is missing, duplicated or foreign is in `problems`. Logs of no launches are passed over.
+/// Reads Google Benchmark, NVBench or primbench JSON or launch logs, from files and folders, and
+/// merges them. What is missing, duplicated or foreign is in `problems`. Logs of no launches are
+/// passed over.
 Recording read_recording(const std::vector<std::string>& paths);
 
 /// As read_recording, where times are wanted: a launch log gives no rows, and a problem.

@@ -5,6 +5,8 @@
 #include "tools/results/context.hpp"
 #include "tools/results/launch_log.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <deque>
 
 namespace gridfit::tools {
@@ -13,11 +15,31 @@ using protocol::GridPolicy;
 using protocol::Status;
 using protocol::Timing;
 
+/// Whether it can be a time, a metric or a deviation.
+inline bool is_usable(double figure) { return std::isfinite(figure) && figure >= 0; }
+
 /// All that some files keep of their samples.
 struct Aggregate {
+  /// A range that is not known is taken to be a normal distribution's.
+  void set_median(double middle, double range);
+
+  /// With the median as its mean, and a deviation that gives the median's error.
+  Aggregate about_median() const;
+
+  /// As if the samples of both had been one set. It has no median.
+  Aggregate pooled_with(const Aggregate& other) const;
+
   double mean = 0;
   double deviation = 0;
   double count = 1;
+  double median = 0;  ///< 0: not known.
+  double quartile_range = 0;
+};
+
+/// What one run gave a row: the next so many of its samples, or else an aggregate.
+struct RunPart {
+  std::size_t samples = 0;
+  std::optional<Aggregate> aggregate;
 };
 
 /// What a row is judged by: its time, or a figure that an application prints.
@@ -38,16 +60,23 @@ struct Row {
   /// The figures, turned so that lower is better.
   std::vector<double> costs() const;
 
-  /// The median figure, or the mean where there are no samples.
+  /// The median figure, or the mean where that is all there is.
   double typical() const;
   double typical_ns() const;
   double sample_count() const;
+
+  std::size_t run_count() const { return std::max<std::size_t>(pooled.size(), 1); }
+  std::vector<RunPart> parts() const;
 
   /// In GB/s, for so many bytes a launch.
   std::optional<double> rate(std::optional<double> bytes) const;
 
   /// Keeps the worst status that the row has had, with its latest reason.
   void mark(Status new_status, std::string reason);
+
+  /// A time that cannot be one fails the row. A deviation or count that cannot be is left out.
+  void add_time(double ns);
+  void set_aggregate(double mean_ns, double deviation, double count);
 
   std::string name;
   protocol::Case subject;  ///< Somebody else's row may have nothing of these two.
@@ -65,6 +94,7 @@ struct Row {
   std::vector<double> times;    ///< Nanoseconds per launch, or per run of an application.
   std::vector<double> metrics;  ///< What an application printed, which then counts instead.
   std::optional<Aggregate> aggregate;
+  std::vector<RunPart> pooled;  ///< Empty if one run gave it all.
   std::uint64_t launches_per_sample = 1;
   std::uint64_t case_index = 0;  ///< In the whole sweep, whichever shard has it.
 };
@@ -95,9 +125,13 @@ class RowIndex {
 
   Row& operator[](const std::string& name);
 
+  /// Always a new row. The second of one name is "name #2".
+  Row& add(const std::string& name);
+
  private:
   Rows& rows_;
   std::unordered_map<std::string_view, Row*> by_name_;
+  std::unordered_map<std::string, std::size_t> namesakes_;
 };
 
 }  // namespace gridfit::tools

@@ -3,17 +3,26 @@
 #include <boost/math/distributions/binomial.hpp>
 #include <boost/math/distributions/normal.hpp>
 #include <boost/math/distributions/students_t.hpp>
+#include <boost/math/special_functions/digamma.hpp>
+#include <boost/math/special_functions/trigamma.hpp>
 #include <boost/math/statistics/linear_regression.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numbers>
 #include <numeric>
 
 namespace gridfit::tools {
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
+
+/// Long doubles are several times as slow, and a gate works these out for every row.
+using Student = boost::math::students_t_distribution<
+    double, boost::math::policies::policy<boost::math::policies::promote_double<false>>>;
+
+Student student(double freedom) { return {std::min(freedom, 1e6)}; }
 
 /// Mann-Whitney's U when nothing differs: exact for small samples, and else nearly normal.
 class NullDistribution {
@@ -104,17 +113,23 @@ class Differences {
   std::vector<double> head_;
 };
 
-Aggregate aggregate_of(const Row& row) {
-  if (row.times.empty()) return row.aggregate.value_or(Aggregate());
-  const std::vector<double> costs = row.costs();
-  const auto count = static_cast<double>(costs.size());
-  const double mean = std::accumulate(costs.begin(), costs.end(), 0.0) / count;
-  double squares = 0;
-  for (const double cost : costs) squares += (cost - mean) * (cost - mean);
-  return {mean, std::sqrt(squares / std::max(count - 1, 1.0)), count};
+Aggregate aggregate_of_costs(const Row& row) {
+  return row.times.empty() ? row.aggregate.value_or(Aggregate()) : aggregate_of(row.costs());
 }
 
 }  // namespace
+
+double mean(std::span<const double> values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+Aggregate aggregate_of(std::span<const double> values) {
+  const auto count = static_cast<double>(values.size());
+  const double centre = mean(values);
+  double squares = 0;
+  for (const double value : values) squares += (value - centre) * (value - centre);
+  return {centre, std::sqrt(squares / std::max(count - 1, 1.0)), count};
+}
 
 double quantile(std::vector<double> values, double share) {
   std::ranges::sort(values);
@@ -125,7 +140,6 @@ double quantile(std::vector<double> values, double share) {
 }
 
 double spread(const std::vector<double>& values) {
-  constexpr double normal_quartile_range = 1.349;
   const double range = quantile(values, 0.75) - quantile(values, 0.25);
   return range == 0 ? 0 : range / normal_quartile_range / median(values);
 }
@@ -171,25 +185,26 @@ Shift shift_between(const Aggregate& base, const Aggregate& head) {
   if (base.count < 2 || head.count < 2) return shift;
 
   const auto variance_of_log_mean = [](const Aggregate& side) {
-    return std::clamp(std::pow(side.deviation / side.mean, 2) / side.count, 1e-24, 1e24);
+    const double variance = std::pow(side.deviation / side.mean, 2) / side.count;
+    return std::fmax(std::fmin(variance, 1e24), 1e-24);
   };
   const double a = variance_of_log_mean(base);
   const double b = variance_of_log_mean(head);
   const double error = std::sqrt(a + b);
   const double freedom = (a + b) * (a + b) / (a * a / (base.count - 1) + b * b / (head.count - 1));
-  const boost::math::students_t t(std::min(freedom, 1e6));
-  shift.low = std::expm1(difference - error * boost::math::quantile(t, 0.975));
-  shift.high = std::expm1(difference + error * boost::math::quantile(t, 0.975));
-  shift.upper_bound = std::expm1(difference + error * boost::math::quantile(t, 0.95));
-  shift.p_larger = boost::math::cdf(t, -difference / error);
-  shift.p_smaller = boost::math::cdf(t, difference / error);
+  const double margin = error * student_deviations(0.025, freedom);
+  shift.low = std::expm1(difference - margin);
+  shift.high = std::expm1(difference + margin);
+  shift.upper_bound = std::expm1(difference + error * student_deviations(0.05, freedom));
+  shift.p_larger = student_tail(difference / error, freedom);
+  shift.p_smaller = 1 - shift.p_larger;
   shift.least_p = 0;
   return shift;
 }
 
 Shift shift_between(const Row& base, const Row& head) {
   if (base.times.empty() || head.times.empty())
-    return shift_between(aggregate_of(base), aggregate_of(head));
+    return shift_between(aggregate_of_costs(base), aggregate_of_costs(head));
   return shift_between(base.costs(), head.costs());
 }
 
@@ -214,6 +229,23 @@ int samples_to_reach(double p) {
 }
 
 double normal_deviations(double p) { return boost::math::quantile(boost::math::normal(), 1 - p); }
+
+double student_deviations(double p, double freedom) {
+  return -boost::math::quantile(student(freedom), p);
+}
+
+double student_tail(double deviations, double freedom) {
+  return boost::math::cdf(student(freedom), -deviations);
+}
+
+double median_error(double deviation, double count) {
+  return deviation * std::sqrt(std::numbers::pi / 2 / count);
+}
+
+Aggregate log_of_variance_estimate(double freedom) {
+  const double half = freedom / 2;
+  return {boost::math::digamma(half) - std::log(half), std::sqrt(boost::math::trigamma(half))};
+}
 
 double slope(const std::vector<double>& x, const std::vector<double>& y) {
   return boost::math::statistics::simple_ordinary_least_squares(x, y).second;

@@ -11,6 +11,11 @@
 
 namespace gridfit::tools {
 
+inline constexpr double normal_quartile_range = 1.349;  ///< In deviations.
+
+double mean(std::span<const double> values);
+Aggregate aggregate_of(std::span<const double> values);
+
 double quantile(std::vector<double> values, double share);
 inline double median(std::vector<double> values) { return quantile(std::move(values), 0.5); }
 
@@ -53,6 +58,19 @@ int samples_to_reach(double p);
 
 /// How many deviations above its mean a normal distribution leaves a tail of `p`.
 double normal_deviations(double p);
+
+/// The same for Student's t, and the tail that so many deviations leave.
+double student_deviations(double p, double freedom);
+double student_tail(double deviations, double freedom);
+
+/// What a figure must be for its estimate to exceed `limit` 95 times in 100.
+inline double surely_beyond(double limit, double error) { return limit + 1.645 * error; }
+
+/// The standard error of a median of normal values.
+double median_error(double deviation, double count);
+
+/// The mean and deviation of the logarithm of an estimated variance over the true one.
+Aggregate log_of_variance_estimate(double freedom);
 
 /// Of the least-squares line.
 double slope(const std::vector<double>& x, const std::vector<double>& y);

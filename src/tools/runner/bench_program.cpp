@@ -120,6 +120,8 @@ RunContext BenchProgram::context() const {
   RunContext context = RunContext::of_new_run(path_);
   context.device = {description_.platform, device.name, device.arch, device.cus};
   context.visible_devices = static_cast<std::uint32_t>(description_.devices.size());
+  context.is_unoptimised =
+      !std::ranges::all_of(description_.benchmarks, &protocol::BenchmarkInfo::optimised);
   context.runtime_version = description_.runtime_version;
   return context;
 }

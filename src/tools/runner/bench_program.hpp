@@ -19,12 +19,8 @@ class BenchProgram : public Target {
 
   std::vector<Arm> arms(const protocol::Experiment& experiment) override;
   RunContext context() const override;
-
-  /// Frees the data of the case that was sampled last.
-  void close_case();
-
-  /// The next sample comes from a new process.
-  void stop();
+  void close_case() override;
+  void stop() override;
 
  private:
   void start();

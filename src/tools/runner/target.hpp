@@ -26,6 +26,12 @@ class Target {
 
   /// Where it runs, for the context of a results file.
   virtual RunContext context() const = 0;
+
+  /// Frees the data of the case that was sampled last.
+  virtual void close_case() {}
+
+  /// The next sample comes from a new process.
+  virtual void stop() {}
 };
 
 /// Told the share of the work that is done, and what is being done now.

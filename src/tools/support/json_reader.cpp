@@ -42,14 +42,48 @@ class Characters {
   static std::size_t PutEnd(char*) { return 0; }
 
   bool at_end() const { return start_ == &nul; }
-  std::size_t line() const { return 1 + lines_passed_ + std::count(start_, next_, '\n'); }
+  std::size_t line() const {
+    const Place place = suspended_.value_or(Place{start_, next_, end_});
+    return 1 + lines_passed_ + std::count(place.start, place.next, '\n');
+  }
   void made_progress() { since_progress_ = 0; }
+
+  /// RapidJSON calls this before each value, and never inside a string.
+  friend void SkipWhitespace(Characters& source) {
+    char c = source.Peek();
+    for (; c == ' ' || c == '\n' || c == '\r' || c == '\t'; c = source.Peek()) source.Take();
+    if ((c == 'n' || c == 'i' || c == '-') && !source.suspended_) source.respell_word();
+  }
 
  private:
   static constexpr char nul = '\0';
 
+  struct Place {
+    const char* start;
+    const char* next;
+    const char* end;
+  };
+
+  /// C and C++ print "-nan" and "inf", where RapidJSON knows only "NaN" and "Inf".
+  void respell_word() {
+    word_.clear();
+    do word_ += Take();
+    while (word_.size() < 4 && Peek() >= 'a' && Peek() <= 'z');
+    if (word_ == "nan" || word_ == "-nan") word_ = "NaN";
+    if (word_ == "inf" || word_ == "-inf") word_[word_.size() - 3] = 'I';
+    suspended_ = {start_, next_, end_};
+    start_ = next_ = word_.data();
+    end_ = start_ + word_.size();
+  }
+
   /// Out of line, so that Take is small enough to be inlined into the parser.
   [[gnu::noinline]] void refill() {
+    if (suspended_) {
+      start_ = suspended_->start;
+      next_ = suspended_->next;
+      end_ = suspended_->end;
+      return suspended_.reset();
+    }
     if (!at_end()) passed_ += static_cast<std::size_t>(end_ - start_);
     lines_passed_ += lines_in_piece_;
     const std::string_view piece = input_.next();
@@ -68,6 +102,8 @@ class Characters {
   std::size_t lines_passed_ = 0;
   std::size_t lines_in_piece_ = 0;
   std::size_t since_progress_ = 0;
+  std::string word_;
+  std::optional<Place> suspended_;  ///< Where to go on, while word_ is being read.
 };
 
 class Collector : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Collector> {

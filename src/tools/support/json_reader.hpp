@@ -56,7 +56,7 @@ struct RecordReader {
 };
 
 /// Streams a JSON document, in memory that does not grow with it. A record arrives when it ends,
-/// without the records inside it. Bare NaN and Infinity, comments and trailing commas are accepted.
+/// without the records inside it. Bare NaN, nan and inf, comments and trailing commas are accepted.
 void read_json(Input& input, const std::vector<RecordReader>& readers);
 
 /// A value in a small file that people type. Unlike in nlohmann/json, a repeated key stays.

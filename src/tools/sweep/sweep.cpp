@@ -1,5 +1,6 @@
 #include "tools/sweep/sweep.hpp"
 
+#include "tools/runner/commit.hpp"
 #include "tools/runner/errors.hpp"
 #include "tools/runner/sampling.hpp"
 #include "tools/support/text.hpp"
@@ -55,6 +56,7 @@ Run sweep(Target& target, const std::vector<Experiment>& experiments, const prot
     total += shard.has(i) ? weight_of(experiments[i]) : 0;
 
   Run run{target.context()};
+  run.context.commit = commit_at(".");
   if (shard.count > 1) {
     run.context.shard = shard;
     run.context.sweep_id = identify(experiments);

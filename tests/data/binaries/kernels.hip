@@ -8,7 +8,12 @@ extern "C" int hipLaunchKernel(const void*, dim3, dim3, void**, unsigned long, s
 
 namespace sample {
 
+#ifdef INDIRECT
+// The compiler cannot know how much stack this call takes.
+KERNEL void plain(float* x) { (*reinterpret_cast<void (**)()>(x))(); }
+#else
 KERNEL void plain(float* x) { x[0] = 1; }
+#endif
 
 // With WORSE defined, this needs twice the LDS and an array in scratch.
 KERNEL void tiled(float* x, int i) {

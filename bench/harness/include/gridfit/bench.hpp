@@ -118,6 +118,9 @@ class GRIDFIT_API Benchmark {
   /// Spans every visible device, with a count that the host knows.
   Benchmark collective() const;
 
+  /// GRIDFIT_BENCHMARK sets this by how its file is compiled. A gate warns if it is false.
+  Benchmark optimised(bool is_optimised) const;
+
  private:
   friend Harness;
   explicit Benchmark(protocol::BenchmarkInfo& info) : info_(&info) {}
@@ -133,10 +136,17 @@ GRIDFIT_API int main(int argc, char** argv);
 }  // namespace bench
 }  // namespace gridfit
 
+// nvcc optimises kernels whatever it does with the host's code, unless it is given -G.
+#if defined(__CUDACC_DEBUG__) || !(defined(__NVCC__) || defined(__OPTIMIZE__))
+#define GRIDFIT_BENCHMARK_IS_OPTIMISED false
+#else
+#define GRIDFIT_BENCHMARK_IS_OPTIMISED true
+#endif
+
 #define GRIDFIT_BENCHMARK_PASTE(a, b) a##b
 #define GRIDFIT_BENCHMARK_VARIABLE(line) GRIDFIT_BENCHMARK_PASTE(gridfit_benchmark_, line)
 
 /// GRIDFIT_BENCHMARK("name", function).axis("rows", {1, 8});
 #define GRIDFIT_BENCHMARK(...)                                                                     \
   [[maybe_unused]] static const ::gridfit::bench::Benchmark GRIDFIT_BENCHMARK_VARIABLE(__LINE__) = \
-      ::gridfit::bench::add(__VA_ARGS__)
+      ::gridfit::bench::add(__VA_ARGS__).optimised(GRIDFIT_BENCHMARK_IS_OPTIMISED)
