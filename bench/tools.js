@@ -90,6 +90,7 @@ if (corpus) {
     .split('\n');
   writeRepeated('trace', `${header}\n`, 1e6 * scale, (i) => rows[i % rows.length], '\n', '\n');
   compare('audit of a million dispatches as CSV', ['trace'], 'audit', '--json');
+  compare('gate of two such traces', ['trace', 'trace'], 'gate', '--traces', '--json');
 
   const trace = readJson(`${corpus}/traces/v3_gfx950_results.json`);
   const dispatches = trace['rocprofiler-sdk-tool'][0].buffer_records.kernel_dispatch.splice(
@@ -107,6 +108,7 @@ if (corpus) {
     after,
   );
   compare('audit of a million dispatches as JSON', ['trace'], 'audit', '--json');
+  compare('gate of two such traces', ['trace', 'trace'], 'gate', '--traces', '--json');
 }
 for (const library of libraries) {
   const name = path.basename(library);

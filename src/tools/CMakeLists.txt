@@ -49,15 +49,16 @@ tool_library(inspect bundle.cpp code_object.cpp containers.cpp elf.cpp expand.cp
   metadata.cpp present.cpp
   LINKS occupancy USES PkgConfig::libelf PkgConfig::zstd ZLIB::ZLIB Boost::headers)
 target_include_directories(gridfit_inspect SYSTEM PRIVATE ${GRIDFIT_MSGPACK})
-tool_library(gate by_runs.cpp by_samples.cpp counts.cpp pairing.cpp present.cpp resources.cpp run.cpp
-  run_noise.cpp tails.cpp thresholds.cpp timed_row.cpp times.cpp unnamed_kernels.cpp wording.cpp
-  LINKS inspect runner)
 tool_library(trace dispatch_table.cpp files.cpp read_trace.cpp rocpd.cpp rocprof_json.cpp
   torch_json.cpp trace.cpp traced_run.cpp
   LINKS devices USES PkgConfig::sqlite Boost::headers)
 tool_library(audit advice.cpp audit.cpp caveats.cpp findings.cpp kernel.cpp libraries.cpp
   present.cpp present_json.cpp ranks.cpp resources.cpp
   LINKS inspect trace)
+tool_library(gate by_runs.cpp by_samples.cpp counts.cpp kernel_pairs.cpp pairing.cpp present.cpp
+  resources.cpp run.cpp run_noise.cpp tails.cpp thresholds.cpp timed_row.cpp times.cpp traces.cpp
+  unnamed_kernels.cpp wording.cpp
+  LINKS audit runner)
 
 tool_library(cli audit.cpp device_flags.cpp devices.cpp gate.cpp idle_sweep_flag.cpp inspect.cpp
   main.cpp occupancy.cpp output.cpp parser.cpp plan.cpp report.cpp results_file.cpp sweep.cpp

@@ -34,6 +34,9 @@ function setTheScene() {
   );
   for (const name of ['kernel_trace.csv', 'agent_info.csv'])
     fs.copyFileSync(`${root}/tests/data/traces/v3_${name}`, name);
+  const [header, dispatch] = read('kernel_trace.csv').split('\n');
+  for (const folder of ['old', 'new'])
+    write(`${folder}/kernel_trace.csv`, `${header}\n${`${dispatch}\n`.repeat(10)}`);
   for (const name of ['base.json', 'head.json'])
     gridfit(`sweep --bench old/my-bench --max-size 1K --blocks-per-cu 8,32 --out ${name}`);
   if (needsClang.skip) return;

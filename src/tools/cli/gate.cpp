@@ -4,6 +4,7 @@
 #include "tools/cli/workload.hpp"
 #include "tools/gate/present.hpp"
 #include "tools/gate/run.hpp"
+#include "tools/gate/traces.hpp"
 #include "tools/runner/command_line.hpp"
 #include "tools/runner/commit.hpp"
 #include "tools/runner/errors.hpp"
@@ -25,6 +26,7 @@ struct GateCommand : Command {
                    {"gridfit gate base.json head.json --threshold 5%",
                     "gridfit gate --run base/gridfit-bench head/gridfit-bench",
                     "gridfit gate --run --application 'old/app input.txt' 'new/app input.txt'",
+                    "gridfit gate --traces old/kernel_trace.csv new/kernel_trace.csv",
                     "gridfit gate --resources old/libkernels.so new/libkernels.so"});
     flags.add({"BASE", "PATH", "Results, a folder of runs or shards, or a launch log"}, base);
     flags.add({"HEAD", "PATH", "The same, after the change"}, head);
@@ -35,9 +37,12 @@ struct GateCommand : Command {
     flags.add_switch("--allow-removed", "Rows may be missing from the head", options.allow_removed);
     flags.add_switch("--counts", "Compare grids and idle blocks, which needs no GPU", counts);
     flags.add_switch("--resources", "Compare occupancy and scratch in two binaries", resources);
+    flags.add_switch("--traces", "Compare the kernels in two traces that audit reads", traces);
     flags.add_switch("--run", "BASE and HEAD are benchmark programs: run them in turn", runs);
     for (const char* flag : {"--counts", "--run", "--threshold", "--thresholds"})
       flags.allow_one_of({"--resources", flag});
+    for (const char* flag : {"--counts", "--run", "--resources"})
+      flags.allow_one_of({"--traces", flag});
     destination.declare(flags);
     const Flags for_running = flags.noted_in(only_for_running);
     for_running.add({"--spec", "FILE", "With --run: what to run, as for sweep"}, spec_path);
@@ -56,12 +61,19 @@ struct GateCommand : Command {
   }
 
   Verdict compare_files() const {
-    if (!only_for_running.empty())
-      fail("{} needs --run, and two programs", only_for_running.front());
+    for (const std::string& flag : only_for_running) {
+      const bool names_device = flag == "--device" || flag == "--arch" || flag == "--cus";
+      if (!traces || !names_device) fail("{} needs --run, and two programs", flag);
+    }
     const auto compare = [&](const auto& comparison, const auto& read) {
       const auto before = read({base});
       return comparison(before, read({*head}), options);
     };
+    if (traces) {
+      return compare(compare_traces, [&](const std::vector<std::string>& paths) {
+        return audit(paths.front(), {workload.device().machine()});
+      });
+    }
     if (resources)
       return compare(compare_resources,
                      [](const std::vector<std::string>& paths) { return inspect(paths, {}); });
@@ -134,6 +146,7 @@ struct GateCommand : Command {
   GateOptions options;
   bool counts = false;
   bool resources = false;
+  bool traces = false;
   bool runs = false;
   bool are_applications = false;
   Destination destination;

@@ -55,6 +55,8 @@ class WorkloadFlags {
   /// The application and its arguments. Empty for benchmarks.
   std::vector<std::string>& program() { return application_.command; }
 
+  const DeviceFlags& device() const { return device_; }
+
   Workload open(const std::string& spec_path, Purpose purpose) const;
 
   /// One side of a gate. A benchmark program's cases depend on the other side, so it gets none.

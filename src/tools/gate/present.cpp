@@ -5,6 +5,7 @@
 #include "protocol/messages.hpp"
 #include "tools/gate/wording.hpp"
 #include "tools/support/json_writer.hpp"
+#include "tools/support/short_names.hpp"
 #include "tools/support/text.hpp"
 
 #include <fmt/format.h>
@@ -17,6 +18,9 @@ namespace gridfit::tools {
 namespace {
 
 constexpr std::size_t most_passes_shown = 20;
+constexpr std::size_t kernels_shown_at_each_end = 15;
+constexpr std::size_t name_width = 60;
+constexpr std::size_t longest_whole_name = 160;
 
 Goal goal_of(const Judgement& row) {
   const auto* const typical = std::get_if<TypicalFigure>(&row.head);
@@ -49,7 +53,7 @@ std::string lost_time(const Judgement& row, bool as_number) {
   return (*row.lost_ns < 0 ? "-" : "") + format_time(std::abs(*row.lost_ns));
 }
 
-std::vector<std::string> cells_of(const Judgement& row, bool as_numbers) {
+std::vector<std::string> cells_of(const Judgement& row, std::string name, bool as_numbers) {
   const auto change = [&](double value) {
     return !row.shift || !std::isfinite(value) ? ""
            : as_numbers                        ? fmt::to_string(value)
@@ -58,7 +62,7 @@ std::vector<std::string> cells_of(const Judgement& row, bool as_numbers) {
   const Shift shift = row.shift.value_or(Shift()).as_change_in(goal_of(row));
   const bool is_bounded = std::isfinite(shift.high);
   return {std::string(to_string(row.outcome)),
-          as_numbers ? row.name : detail::demangle(row.name),
+          std::move(name),
           shown(row.base),
           shown(row.head),
           change(shift.estimate),
@@ -74,14 +78,47 @@ void add_column(Table& table, Column column, const Cell& cell_of_row) {
   for (std::size_t i = 0; i < table.rows.size(); ++i) table.rows[i].push_back(cell_of_row(i));
 }
 
+/// A trace's rows are in order of time lost, so its ends matter most.
+std::vector<const Judgement*> rows_to_show(const Verdict& verdict, Format format) {
+  const bool shows_all = format == Format::csv || format == Format::html;
+  const bool has_few_passes = verdict.count(Outcome::passed) <= most_passes_shown;
+  std::vector<const Judgement*> rows;
+  for (std::size_t i = 0; i < verdict.rows.size(); ++i) {
+    const Judgement& row = verdict.rows[i];
+    const bool is_of_interest =
+        verdict.is_of_traces
+            ? row.outcome <= Outcome::undecided ||
+                  std::min(i, verdict.rows.size() - 1 - i) < kernels_shown_at_each_end
+            : has_few_passes || row.outcome != Outcome::passed || !row.compares_idle_blocks;
+    if (shows_all || is_of_interest) rows.push_back(&row);
+  }
+  return rows;
+}
+
+/// Kernels' names can run to thousands of characters.
+std::vector<std::string> names_of(const std::vector<const Judgement*>& rows, Format format) {
+  const auto long_part = [&](const Judgement* row) -> std::string_view {
+    if (format == Format::csv) return {};
+    return row->kernel.empty() && row->name.size() > longest_whole_name ? row->name : row->kernel;
+  };
+  std::vector<std::string_view> long_parts(rows.size());
+  std::ranges::transform(rows, long_parts.begin(), long_part);
+  std::erase(long_parts, std::string_view());
+  const ShortNames short_names(long_parts, name_width);
+  std::vector<std::string> names;
+  for (const Judgement* row : rows) {
+    if (const std::string_view part = long_part(row); !part.empty()) {
+      names.push_back(short_names[part] + row->name.substr(part.size()));
+    } else {
+      names.push_back(format == Format::csv ? row->name : detail::demangle(row->name));
+    }
+  }
+  return names;
+}
+
 Table table_of(const Verdict& verdict, Format format) {
   const bool is_csv = format == Format::csv;
-  const bool shows_passes =
-      is_csv || format == Format::html || verdict.count(Outcome::passed) <= most_passes_shown;
-  std::vector<const Judgement*> rows;
-  for (const Judgement& row : verdict.rows) {
-    if (shows_passes || row.outcome != Outcome::passed || !row.reason.empty()) rows.push_back(&row);
-  }
+  const std::vector<const Judgement*> rows = rows_to_show(verdict, format);
   Table table{"",
               {text_column("result"),
                text_column("name"),
@@ -92,12 +129,15 @@ Table table_of(const Verdict& verdict, Format format) {
                {"to"},
                {"threshold"},
                text_column("reason")}};
-  for (const Judgement* row : rows) table.rows.push_back(cells_of(*row, is_csv));
+  std::vector<std::string> names = names_of(rows, format);
+  for (std::size_t i = 0; i < rows.size(); ++i)
+    table.rows.push_back(cells_of(*rows[i], std::move(names[i]), is_csv));
   if (verdict.is_of_traces) {
     add_column(table, {is_csv ? "lost_ns" : "time lost"},
                [&](std::size_t i) { return lost_time(*rows[i], is_csv); });
   }
   if (!is_csv) {
+    table.put_last("reason");
     table.prune();
     return table;
   }
@@ -146,7 +186,10 @@ void write_judgement(JsonWriter& json, const Judgement& row) {
   json.field("head_value", head.value);
   json.field("unit", std::max(base.unit, head.unit));
   json.field("reason", row.reason);
-  if (row.lost_ns) json.field("lost_ns", row.lost_ns);
+  if (row.lost_ns) {
+    json.field("kernel", row.kernel);
+    json.field("lost_ns", row.lost_ns);
+  }
   if (!row.compares_idle_blocks) json.field("idle_blocks_compared", false);
   if (!row.shift) return;
   const Shift change = row.shift->as_change_in(goal_of(row));
@@ -172,6 +215,12 @@ Document present(const Verdict& verdict, Format format) {
                     .notes = verdict.notes,
                     .tone = tones[static_cast<std::size_t>(verdict.decision)]};
   document.tables.push_back(table_of(verdict, format));
+  if (const std::size_t hidden = verdict.rows.size() - document.tables[0].rows.size();
+      hidden > 0 && verdict.is_of_traces) {
+    document.notes.push_back(fmt::format(
+        "{} that lost or won less time are not shown: --format html or csv has them all.",
+        counted(hidden, "row")));
+  }
   if (!verdict.device.empty()) document.context.push_back(verdict.device + ".");
   if (verdict.has_cpu_times) document.context.emplace_back(protocol::cpu_note);
   if (verdict.basis != Basis::exact) document.notes.push_back(grounds(verdict));

@@ -33,10 +33,8 @@ void judge_resources(Judgement& row) {
     if (head.occupancy)
       row.reason.append(", limited by ").append(to_string(head.occupancy->limiter));
   }
-  if (head.scratch_bytes > base.scratch_bytes)
-    row.reason += row.reason.empty() ? "new scratch" : "; new scratch";
-  if (head.has_dynamic_stack && !base.has_dynamic_stack)
-    row.reason += row.reason.empty() ? "a dynamic stack" : "; a dynamic stack";
+  if (head.scratch_bytes > base.scratch_bytes) row.add_reason("new scratch");
+  if (head.has_dynamic_stack && !base.has_dynamic_stack) row.add_reason("a dynamic stack");
   if (!row.reason.empty()) {
     row.outcome = Outcome::regressed;
   } else if (occupied_share(head) > occupied_share(base) ||

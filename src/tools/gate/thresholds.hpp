@@ -15,6 +15,8 @@ class Thresholds {
   Thresholds() = default;
   explicit Thresholds(double usual) : usual_(usual) {}
 
+  double usual() const { return usual_; }
+
   /// A JSON object of names or regular expressions: {"^saxpy/": "5%"}.
   void read_file(const std::string& path);
 

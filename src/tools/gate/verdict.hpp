@@ -48,6 +48,10 @@ struct Judgement {
     reason = std::move(why);
   }
 
+  void add_reason(const std::string& more) {
+    reason += (reason.empty() || more.empty() ? "" : "; ") + more;
+  }
+
   void reopen() {
     conclude(Outcome::passed, "");
     repetitions_needed = runs_needed = 0;
@@ -64,6 +68,7 @@ struct Judgement {
   std::uint64_t repetitions_needed = 0;  ///< A side, to decide it.
   std::uint64_t runs_needed = 0;
   std::optional<double> detectable;  ///< If it passed: the least slowdown that would not have.
+  std::string kernel;                ///< In a trace: the start of `name`.
   std::optional<double> lost_ns;     ///< Over all of a kernel's calls in a trace.
   bool compares_idle_blocks = true;
 };
