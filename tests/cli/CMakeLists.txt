@@ -4,8 +4,8 @@ gridfit_target_hip_sources(troubled-bench troubled_bench.cpp)
 target_link_libraries(troubled-bench PRIVATE gridfit::bench)
 target_compile_options(troubled-bench PRIVATE -O0)
 
-foreach(name application audit audit-advice children collectives destinations devices docs gate
-    gate-application gate-formats gate-noise idle-cost inspect kernels log report saving sweep tune
-    usage)
+file(GLOB files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.test.js)
+foreach(file ${files})
+  cmake_path(GET file STEM name)
   node_test(cli.${name} ${name})
 endforeach()

@@ -48,6 +48,21 @@ test('a head that crashes is broken, and --counts compares each kernel', () => {
   assert.deepEqual(pick(rows[0], 'base_value head_value unit'), [32, 128, 'blocks']);
 });
 
+test("with --verify, a head whose answer is not the base's is broken", () => {
+  script('solve', 'echo "rate: $1, answer: $2"');
+  const flags = [...byRate, '--verify', 'answer: (\\d+)'];
+  assert.equal(json(gate('./solve 100 7', './solve 200 7', ...flags)).rows[0].result, 'improved');
+  const { rows } = json(gate('./solve 100 7', './solve 200 8', ...flags), { status: 1 });
+  assert.equal(rows[0].result, 'broken');
+  assert.match(JSON.stringify(rows[0]), /8\S* under the head, and \S*7\S* under the base/);
+});
+
+test('--blocks-per-cu gates those caps and no others', () => {
+  const flags = ['--counts', '--blocks-per-cu', '4'];
+  const { rows } = json(gate('example-bfs', 'example-bfs', ...flags));
+  assert.deepEqual([...new Set(rows.map((row) => row.head_value))], [16]);
+});
+
 test('what needs a shell, or another mode, is refused', () => {
   refused(gate('true', 'true | cat'), /no shell, so its \| would do nothing/);
   refused(gate('true', 'echo "a'), /never closed/);

@@ -92,7 +92,6 @@ struct GateCommand : Command {
   }
 
   Verdict compare_programs() const {
-    const SpecSource source = workload.spec_over_file(spec_path);
     const std::filesystem::path folder = save_folder;
     std::array<std::optional<ResultsFile>, 2> files;
     if (!folder.empty()) {
@@ -101,8 +100,7 @@ struct GateCommand : Command {
       files[0].emplace(folder / "base.json");
       files[1].emplace(folder / "head.json");
     }
-    const Workload old = workload.open_side(source, base, are_applications);
-    const Workload now = workload.open_side(source, *head, are_applications);
+    const auto [old, now] = workload.open_sides(spec_path, base, *head, are_applications);
     const char* const how_to_shorten =
         are_applications ? "fewer --repetitions"
                          : "--filter, a smaller --max-size, or fewer --blocks-per-cu";

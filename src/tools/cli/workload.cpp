@@ -113,29 +113,38 @@ void WorkloadFlags::declare_settings(const Flags& flags) {
 
 Workload WorkloadFlags::open(const std::string& spec_path, Purpose purpose) const {
   const SpecSource source = spec_.over_file(spec_path);
-  return application_.command.empty() ? open_benchmarks(source, purpose)
-                                      : open_application(source, purpose);
+  if (application_.command.empty()) return open_benchmarks(source, purpose);
+  Application::Options options = application_;
+  options.answers = answers_.check();
+  return open_application(std::move(options), source, purpose);
 }
 
-Workload WorkloadFlags::open_side(const SpecSource& source, const std::string& program,
-                                  bool is_application) const {
-  if (is_application) {
-    WorkloadFlags side = *this;
-    side.program() = split_command(program);
-    return side.open_application(source, Purpose::gating);
-  }
-  std::unique_ptr<BenchProgram> bench = start_benchmarks(program, Purpose::gating);
-  const RunDevice device = bench->context().device;
-  return {std::move(bench), source.resolve(device.arch, device.cus)};
+std::array<Workload, 2> WorkloadFlags::open_sides(const std::string& spec_path,
+                                                  const std::string& base, const std::string& head,
+                                                  bool are_applications) const {
+  const SpecSource source = spec_.over_file(spec_path);
+  const auto answers = are_applications ? answers_.check() : nullptr;
+  const auto open_side = [&](const std::string& program, const char* name) -> Workload {
+    if (are_applications) {
+      Application::Options options = application_;
+      options.command = split_command(program);
+      options.name = name;
+      options.answers = answers;
+      return open_application(std::move(options), source, Purpose::gating);
+    }
+    std::unique_ptr<BenchProgram> bench = start_benchmarks(program, Purpose::gating);
+    const RunDevice device = bench->context().device;
+    return {std::move(bench), source.resolve(device.arch, device.cus)};
+  };
+  return {open_side(base, "the base"), open_side(head, "the head")};
 }
 
-Workload WorkloadFlags::open_application(const SpecSource& source, Purpose purpose) const {
+Workload WorkloadFlags::open_application(Application::Options options, const SpecSource& source,
+                                         Purpose purpose) const {
   if (!spec_.only_for_benchmarks.empty())
     fail("{} is for benchmarks, and not for an application", spec_.only_for_benchmarks.front());
   if (bench_) fail("give --bench or a program after --, not both");
-  Application::Options options = application_;
   options.timeout = spec_.timeout;
-  options.answers = answers_.check();
   options.environment = environment_for(purpose, device_.given());
   if (options.mentions("{grid}")) options.cus = device_.given_or_current().device.cus;
   const Device device = device_.given().value_or(Device());
@@ -147,7 +156,7 @@ Workload WorkloadFlags::open_application(const SpecSource& source, Purpose purpo
   if (purpose == Purpose::gating && spec.policies.empty())
     spec.policies = {GridPolicy::Kind::by_default};
   auto application = std::make_unique<Application>(std::move(options));
-  std::vector experiments{application->experiment(spec)};
+  std::vector experiments{application->experiment(spec, purpose != Purpose::gating)};
   // No variable can ask for it, so it is among the caps that are drawn and not among the variants.
   if (purpose == Purpose::tuning && tries_learning)
     spec.policies.emplace_back(GridPolicy::Kind::learned);

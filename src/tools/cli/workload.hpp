@@ -7,6 +7,7 @@
 #include "tools/runner/bench_program.hpp"
 #include "tools/runner/spec.hpp"
 
+#include <array>
 #include <memory>
 
 namespace gridfit::tools::cli {
@@ -59,14 +60,15 @@ class WorkloadFlags {
 
   Workload open(const std::string& spec_path, Purpose purpose) const;
 
-  /// One side of a gate. A benchmark program's cases depend on the other side, so it gets none.
-  Workload open_side(const SpecSource& source, const std::string& program,
-                     bool is_application) const;
-  SpecSource spec_over_file(const std::string& path) const { return spec_.over_file(path); }
+  /// The sides of a gate. Applications are held to one answer. A benchmark program's cases depend
+  /// on the other side, so it gets none.
+  std::array<Workload, 2> open_sides(const std::string& spec_path, const std::string& base,
+                                     const std::string& head, bool are_applications) const;
 
  private:
   std::unique_ptr<BenchProgram> start_benchmarks(const std::string& path, Purpose purpose) const;
-  Workload open_application(const SpecSource& source, Purpose purpose) const;
+  Workload open_application(Application::Options options, const SpecSource& source,
+                            Purpose purpose) const;
   Workload open_benchmarks(const SpecSource& source, Purpose purpose) const;
 
   SpecFlags spec_;

@@ -19,8 +19,9 @@ namespace {
 
 using Kind = GridPolicy::Kind;
 
-std::string run_name(const GridPolicy& policy) {
-  return policy == Kind::by_default ? "the program's own caps" : "cap " + policy.name();
+std::string run_name(const std::string& program, const GridPolicy& policy) {
+  if (policy == Kind::by_default) return program.empty() ? "the program's own caps" : program;
+  return (program.empty() ? "cap " : program + " at cap ") + policy.name();
 }
 
 Environment logging_to(const TemporaryFolder& logs) {
@@ -67,11 +68,13 @@ Application::Application(Options options) : options_(std::move(options)) {
   context_ = RunContext::of_new_run(fmt::format("{}", fmt::join(options_.command, " ")));
 }
 
-protocol::Experiment Application::experiment(const protocol::Spec& spec) const {
+protocol::Experiment Application::experiment(const protocol::Spec& spec,
+                                             bool adds_its_own_caps) const {
   protocol::Experiment experiment;
   experiment.subject.benchmark = "application";
   Candidates policies = spec.policies.empty() ? Candidates{32, 8} : spec.policies;
-  if (!has_own_knob() && std::ranges::count(policies, GridPolicy(Kind::by_default)) == 0)
+  if (adds_its_own_caps && !has_own_knob() &&
+      std::ranges::count(policies, GridPolicy(Kind::by_default)) == 0)
     policies.emplace_back(Kind::by_default);
   for (const GridPolicy& policy : policies) {
     if (policy == Kind::none && options_.has_own_knob()) {
@@ -143,7 +146,7 @@ protocol::Reply Application::run(const GridPolicy& policy, Environment environme
   protocol::Reply reply;
   reply.ns = process.wall_time().count() * 1e9;
   if (answers != nullptr) {
-    if (auto fault = answers->finish_run(name.empty() ? run_name(policy) : name))
+    if (auto fault = answers->finish_run(name.empty() ? run_name(options_.name, policy) : name))
       return {Status::failed, *fault};
     reply.facts.wrong = 0;
   }

@@ -12,8 +12,9 @@ class Application : public Target {
  public:
   struct Options {
     std::vector<std::string> command;
-    std::vector<std::string>
-        variables;       ///< NAME=value. These and the command may hold {cap} and {grid}.
+    std::string name;  ///< Given where there are two programs: "the base", say.
+    /// NAME=value. These and the command may hold {cap} and {grid}.
+    std::vector<std::string> variables;
     std::string metric;  ///< Empty: wall time.
     bool higher_is_better = false;
     std::string kernels;  ///< Only the kernels that match this are moved.
@@ -29,7 +30,7 @@ class Application : public Target {
   explicit Application(Options options);
 
   /// An application is one case, with a variant for each of the spec's caps.
-  protocol::Experiment experiment(const protocol::Spec& spec) const;
+  protocol::Experiment experiment(const protocol::Spec& spec, bool adds_its_own_caps) const;
 
   /// Runs each variant once, untimed, to see that the cap reaches it. If not: Inconclusive.
   std::vector<Arm> arms(const protocol::Experiment& experiment) override;
