@@ -4,7 +4,8 @@
 struct dim3 {
   unsigned x, y, z;
 };
-extern "C" int hipLaunchKernel(const void*, dim3, dim3, void**, unsigned long, struct ihipStream_t*);
+extern "C" int hipLaunchKernel(const void*, dim3, dim3, void**, unsigned long,
+                               struct ihipStream_t*);
 
 namespace sample {
 
@@ -29,6 +30,9 @@ KERNEL void tiled(float* x, int i) {
 }
 
 // Only its descriptor shows that it is held to two waves per SIMD.
-__attribute__((amdgpu_flat_work_group_size(1, 128), amdgpu_waves_per_eu(1, 2))) KERNEL void padded(float* x) { x[0] = 2; }
+__attribute__((amdgpu_flat_work_group_size(1, 128), amdgpu_waves_per_eu(1, 2))) KERNEL void padded(
+    float* x) {
+  x[0] = 2;
+}
 
 }  // namespace sample
