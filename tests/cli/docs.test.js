@@ -57,28 +57,75 @@ function runCommand(t, command, shown) {
   if (shown) assert.equal(stdout.trim(), shown.trim(), command);
 }
 
+/** Follows every command as it is written, in a folder that looks like the repository. */
+function walkThrough(page) {
+  fs.mkdirSync('repository/build', { recursive: true });
+  fs.symlinkSync(`${root}/examples`, 'repository/examples');
+  fs.symlinkSync(path.dirname(bin), 'repository/build/cpu');
+  const steps = [];
+  checkBlocks(page, (command, shown) => steps.push({ command, shown }));
+  const script = steps.map(({ command }) => `${command}\n[ $? = 0 ] || exit 1; printf '\\0'`);
+  // As for a reader, the built programs are not on the path, and the device is the usual one.
+  const start = 'cd repository; PATH=${PATH#*:}; unset GRIDFIT_CPU_DEVICES';
+  const outputs = succeed('sh', ['-c', [start, ...script].join('\n')]).split('\0');
+  for (const [i, { command, shown }] of steps.entries())
+    if (shown !== undefined) assert.equal(outputs[i].trim(), shown.trim(), command);
+}
+
+/** Gives `onCommand` each command, with its output if the page shows that. */
+function checkBlocks(page, onCommand) {
+  for (const [, language, name, body] of read(page).matchAll(/^```(\w*) ?(.*)\n([^]*?)^```$/gm)) {
+    if (language === 'json') {
+      write(name, body);
+    } else if (language === 'sh') {
+      for (const command of body.replaceAll('\\\n', '').trim().split('\n')) onCommand(command);
+    } else if (language === 'console') {
+      for (const [, command, shown] of body.matchAll(/^\$ (.*)\n((?:(?!\$ ).*\n)*)/gm))
+        onCommand(command, shown);
+    } else if (language !== 'text') {
+      for (const part of body.split('\n\n'))
+        assert.ok(checked.includes(squeezed(part)), `no example holds:\n${part}`);
+    }
+  }
+}
+
+/** As GitHub names them. */
+const anchorsOf = (page) =>
+  [...read(page).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
+
+function checkLinks(page) {
+  for (const [link, file, anchor] of read(page).matchAll(/\]\(([^)#:]*)(?:#([^)]*))?\)/g)) {
+    const target = file ? path.resolve(path.dirname(page), file) : page;
+    fs.accessSync(target);
+    if (anchor) assert.ok(anchorsOf(target).includes(anchor), `no such heading: ${link}`);
+  }
+}
+
 test('the manual is true', async (t) => {
   setTheScene();
   for (const page of pages) {
     await t.test(path.basename(page), () => {
-      for (const [, target] of read(page).matchAll(/\]\(([^)#:]+)(?:#[^)]*)?\)/g))
-        fs.accessSync(path.resolve(path.dirname(page), target));
-      for (const [, language, name, body] of read(page).matchAll(
-        /^```(\w*) ?(.*)\n([^]*?)^```$/gm,
-      )) {
-        if (language === 'json') {
-          write(name, body);
-        } else if (language === 'sh') {
-          for (const command of body.replaceAll('\\\n', '').trim().split('\n'))
-            runCommand(t, command);
-        } else if (language === 'console') {
-          for (const [, command, shown] of body.matchAll(/^\$ (.*)\n((?:(?!\$ ).*\n)*)/gm))
-            runCommand(t, command, shown);
-        } else if (language !== 'text') {
-          for (const part of body.split('\n\n'))
-            assert.ok(checked.includes(squeezed(part)), `no example holds:\n${part}`);
-        }
-      }
+      checkLinks(page);
+      if (page.endsWith('walkthrough.md')) walkThrough(page);
+      else checkBlocks(page, (command, shown) => runCommand(t, command, shown));
     });
   }
+});
+
+test('the reference names every public function', () => {
+  const reference = read(`${root}/docs/reference.md`);
+  const headers = filesIn('include/gridfit').filter((file) => /\/(core|hip)\/\w+\.hpp$/.test(file));
+  const declarations = headers
+    .map(read)
+    .join('')
+    .replace(/^namespace detail \{(\n.*\n\}$|[^]*?namespace detail$)/gm, '');
+  const names = [...declarations.matchAll(/^(?:GRIDFIT_API|__device__|Launch) [^=;{(]*?(\w+)\(/gm)];
+  assert.ok(names.length > 30);
+  const missing = names.map(([, name]) => name).filter((name) => !reference.includes(name));
+  assert.deepEqual(missing, []);
 });
