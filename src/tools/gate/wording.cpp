@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 
 #include <array>
+#include <cmath>
 
 namespace gridfit::tools {
 namespace {
@@ -25,9 +26,9 @@ std::string way_to_settle(const Verdict& verdict, std::uint64_t runs) {
 }
 
 std::string step_after_failure(const Verdict& verdict) {
-  if (verdict.count(Outcome::regressed) == 0) return "Mend the broken rows.";
+  if (verdict.count(Outcome::regressed) == 0) return "Fix the broken rows.";
   const bool has_thresholds = !std::holds_alternative<ResourceUse>(verdict.rows.front().head);
-  return fmt::format("Mend the rows that regressed{}.",
+  return fmt::format("Fix the rows that regressed{}.",
                      has_thresholds ? ", or accept the change with --thresholds" : "");
 }
 
@@ -66,8 +67,9 @@ std::string shown(const Figure& figure) {
     return typical->goal == Goal::less_time ? format_time(typical->value)
                                             : fmt::format("{:.6g}", typical->value);
   if (const auto* const counts = std::get_if<BlockCounts>(&figure)) {
-    return fmt::format("grid {:.10g}", counts->grid) +
-           (counts->idle ? fmt::format(", {:.10g} idle", *counts->idle) : "");
+    const auto per_launch = [](double mean) { return std::round(mean * 100) / 100; };
+    return fmt::format("grid {:.12g}", per_launch(counts->grid)) +
+           (counts->idle ? fmt::format(", {:.12g} idle", per_launch(*counts->idle)) : "");
   }
   if (const auto* const use = std::get_if<ResourceUse>(&figure)) {
     return (use->occupancy ? fmt::format("{:.0f}% occupancy, ", 100 * use->occupancy->fraction())
