@@ -38,7 +38,7 @@ __global__ void count_one_each(int n, int* total) {
 
 /// Prints a cost that no noise touches. On 4 CUs, its kernels are best at caps 2, 32 and 4.
 void three_kernels(int launches) {
-  const gridfit::DeviceArray<int> slow(std::vector{1});
+  const gridfit::DeviceArray<int> slow{std::vector{1}};
   for (int i = 0; i < launches; ++i) {
     gridfit::launch(prefer<0>, items, named("small"), nullptr, 8, slow.data());
     gridfit::launch(prefer<1>, items, named("large"), nullptr, 128, slow.data());
@@ -53,7 +53,7 @@ void three_kernels(int launches) {
 
 /// Its sum is 0.1% too large once a launch has had `bad_grid`.
 void answers(int bad_grid) {
-  const gridfit::DeviceArray<int> total(std::vector{0});
+  const gridfit::DeviceArray<int> total{std::vector{0}};
   double sum = 1000;
   for (int i = 0; i < 30; ++i) {
     const Launch launch =
@@ -65,7 +65,7 @@ void answers(int bad_grid) {
 }
 
 void drops_below_cap_8(int) {
-  const gridfit::DeviceArray<int> total(std::vector{0});
+  const gridfit::DeviceArray<int> total{std::vector{0}};
   for (int i = 0; i < 30; ++i)
     gridfit::launch(count_one_each, 32, named("one each"), nullptr, 32, total.data());
   std::cout << "sum " << total.read()[0] << '\n';
@@ -73,8 +73,8 @@ void drops_below_cap_8(int) {
 
 /// Prints the grids of each kind of launch.
 void grids(int launches) {
-  const gridfit::DeviceArray<int> count(std::vector{3});
-  const gridfit::DeviceArray<int> total(std::vector{0});
+  const gridfit::DeviceArray<int> count{std::vector{3}};
+  const gridfit::DeviceArray<int> total{std::vector{0}};
   const Count live = gridfit::on_device(count.data(), items);
   const gridfit::Stream stream;
   std::map<std::string, std::vector<unsigned>> seen;
