@@ -1,34 +1,15 @@
 #include "dropped_work.hpp"
 
-#include "capture.hpp"
 #include "count_pool.hpp"
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 #include <utility>
 
 namespace gridfit::detail {
 
 #ifdef GRIDFIT_PLATFORM_CPU
-
-namespace {
-
-/// A count on the device is right to read only when the stream gets to its launch.
-struct QueuedCheck {
-  static void run(void* queued) {
-    const auto* const self = static_cast<QueuedCheck*>(queued);
-    const Work& work = self->launch.work;
-    self->site.check_work(self->launch,
-                          std::min(read_count(work.address, work.storage), work.items));
-    if (!self->is_replayed) delete self;
-  }
-
-  const Site& site;
-  Launch launch;
-  bool is_replayed;
-};
-
-}  // namespace
 
 StrideCheck* stride_check_for(const void* kernel, const std::string& symbol) {
   // One for all devices, so that a kernel is warned of once.
@@ -50,8 +31,12 @@ void check_for_dropped_work(const Site& site, const Launch& launch, hipStream_t 
   if (!site.doubts(launch) || launch.trips(work.items) <= 1) return;
   if (work.kind == Work::Kind::exact) return site.check_work(launch, work.items);
   if (work.address == nullptr) return;
-  auto* const check = new QueuedCheck{site, launch, is_capturing(stream)};
-  if (hipLaunchHostFunc(stream, QueuedCheck::run, check) != hipSuccess) delete check;
+  // A count on the device is right to read only when the stream gets to its launch.
+  const auto check = [&site, launch] {
+    const Work& queued = launch.work;
+    site.check_work(launch, std::min(read_count(queued.address, queued.storage), queued.items));
+  };
+  std::ignore = cpu::enqueue_call(check, stream);  // A bad stream fails the launch itself.
 }
 
 #else

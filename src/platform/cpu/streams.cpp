@@ -70,15 +70,19 @@ hipError_t hipStreamQuery(hipStream_t stream) {
   return queues.poll(queue->end());
 }
 
+hipError_t gridfit::cpu::enqueue_call(std::function<void()> call, hipStream_t stream) {
+  return Queues().submit(stream, {std::move(call), {}});
+}
+
 hipError_t hipStreamAddCallback(hipStream_t stream, hipStreamCallback_t callback, void* data,
                                 unsigned) {
   if (callback == nullptr) return fail(hipErrorInvalidValue, "the callback is null");
-  return Queues().submit(stream, {[=] { callback(stream, hipSuccess, data); }, {}});
+  return enqueue_call([=] { callback(stream, hipSuccess, data); }, stream);
 }
 
 hipError_t hipLaunchHostFunc(hipStream_t stream, hipHostFn_t function, void* data) {
   if (function == nullptr) return fail(hipErrorInvalidValue, "the host function is null");
-  return Queues().submit(stream, {[=] { function(data); }, {}});
+  return enqueue_call([=] { function(data); }, stream);
 }
 
 hipError_t hipDeviceSynchronize() {

@@ -24,6 +24,9 @@ void observe(const void* kernel, Observer observer);
 
 hipError_t enqueue(Dispatch dispatch, hipStream_t stream);
 
+/// As hipLaunchHostFunc, but the stream or its graph owns `call`.
+hipError_t enqueue_call(std::function<void()> call, hipStream_t stream);
+
 template <class... Params>
 Dispatch bind(void (*kernel)(Params...), dim3 grid, dim3 block, std::size_t lds,
               const std::decay_t<Params>&... arguments) {
