@@ -196,8 +196,11 @@ test('--run finds a slowdown, and spends more samples only on what is undecided'
 test('--run takes each sample from a process of its own', () => {
   fs.chmodSync(write('counted', '#!/bin/sh\necho >>starts\nexec troubled-bench "$@"\n'), 0o755);
   const flags = '--max-size 1K --filter device.*policy:8 --repetitions 6 --threshold 1000%';
-  assert.equal(json(`gate --run troubled-bench counted ${flags}`).rows.length, 1);
-  assert.equal(read('starts').length, 6);
+  assert.equal(json(`gate --run troubled-bench counted ${flags} --save each`).rows.length, 1);
+  // A busy machine can call for more than the six.
+  const samples = readJson('each/head.json').benchmarks.filter((row) => !row.aggregate_name);
+  assert.ok(samples.length >= 6);
+  assert.equal(read('starts').length, samples.length);
 });
 
 test('--run calls a name new or removed if one side has it, and misspelt if neither does', () => {

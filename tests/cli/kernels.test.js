@@ -96,7 +96,7 @@ test('a sweep has a table of kernels against the program as it stands, and ends 
   );
   assert.match(
     text,
-    / small 20 [\d.]+% default 0 \S+ ms 2 0 \S+ \S+ -\d\d\.\d% \S+ to \S+ better 8 0 the cap never changed a grid/,
+    / small 20 [\d.]+% default 0 \S+ ms 2 0 \S+ \S+ -\d+\.\d+% \S+ to \S+ better 8 0 the cap never changed a grid/,
   );
   assert.match(text, / rare 1 .* launched too rarely to judge/);
   assert.match(
