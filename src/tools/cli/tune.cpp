@@ -102,8 +102,9 @@ struct TuneCommand : Command {
 
   Exit measure(const Workload& opened) const {
     Application* const application = opened.application();
-    const Progress progress =
-        progress_printer("a smaller --budget or --max-size, or fewer --blocks-per-cu");
+    const Progress progress = progress_printer(
+        application != nullptr ? "a smaller --budget, or fewer --blocks-per-cu"
+                               : "a smaller --budget or --max-size, or fewer --blocks-per-cu");
     std::vector<std::string> notes;
     if (application != nullptr && !application->has_own_knob()) {
       ApplicationTuner tuner(*application, opened.spec.policies, progress);

@@ -92,7 +92,7 @@ Document present(const ApplicationTuning& tuning) {
   const bool has_several_devices = std::ranges::any_of(tuning.kernels, [&](const auto& kernel) {
     return kernel.device != tuning.kernels[0].device;
   });
-  Table table{"Kernels by their share of GPU time",
+  Table table{"Kernels by their share of all kernels' time",
               {{"share"},
                {"launches"},
                text_column("device"),
