@@ -1,8 +1,10 @@
 // Scales an array to a sum of 1 in one launch, with a barrier across the whole grid.
 
-#include <hip/hip_cooperative_groups.h>
 #include <gridfit/gridfit.hpp>
 #include <gridfit/hip/resources.hpp>
+
+// In ROCm 5 this must follow the runtime's header.
+#include <hip/hip_cooperative_groups.h>
 
 #include <iostream>
 

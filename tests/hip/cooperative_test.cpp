@@ -1,6 +1,8 @@
-#include <hip/hip_cooperative_groups.h>
 #include <gridfit/gridfit.hpp>
 #include <gridfit/hip/resources.hpp>
+
+// In ROCm 5 this must follow the runtime's header.
+#include <hip/hip_cooperative_groups.h>
 
 #include "support/launch_bounds.hpp"
 
