@@ -2,6 +2,9 @@
 
 #include <gridfit/detail/names.hpp>
 
+#include <rapidjson/encodings.h>
+#include <rapidjson/memorystream.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -11,6 +14,21 @@ namespace gridfit::tools {
 namespace {
 
 bool starts_character(char byte) { return (byte & 0xc0) != 0x80; }
+
+/// Its code and its size in bytes. A byte that starts no character stands for U+FFFD.
+std::pair<unsigned, std::size_t> first_character(std::string_view text) {
+  rapidjson::MemoryStream stream(text.data(), text.size());
+  unsigned code = 0;
+  if (!rapidjson::UTF8<>::Decode(stream, &code)) return {0xfffd, 1};
+  return {code, stream.Tell()};
+}
+
+/// With Unicode's line breaks, and its marks that reorder text.
+bool is_control(unsigned code) {
+  const auto within = [code](unsigned low, unsigned high) { return code >= low && code <= high; };
+  return code < ' ' || within(0x7f, 0x9f) || code == 0x61c || within(0x200e, 0x200f) ||
+         within(0x2028, 0x202e) || within(0x2066, 0x2069);
+}
 
 template <class Number>
 std::optional<Number> read_all_of(std::string_view text) {
@@ -41,15 +59,17 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
 }
 
 std::string printable(std::string_view text) {
-  const auto is_control = [](unsigned char code) { return code < ' ' || code == 0x7f; };
-  if (std::ranges::none_of(text, is_control)) return std::string(text);
+  const auto is_plain = [](unsigned char code) { return code >= ' ' && code < 0x7f; };
+  if (std::ranges::all_of(text, is_plain)) return std::string(text);
   std::string result;
-  for (const char byte : text) {
-    if (is_control(byte)) {
-      result += fmt::format("\\x{:02x}", static_cast<int>(byte));
+  while (!text.empty()) {
+    const auto [code, size] = first_character(text);
+    if (!is_control(code)) {
+      result += text.substr(0, size);
     } else {
-      result += byte;
+      result += code < 0x80 ? fmt::format("\\x{:02x}", code) : fmt::format("\\u{:04x}", code);
     }
+    text.remove_prefix(size);
   }
   return result;
 }
