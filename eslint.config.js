@@ -8,7 +8,7 @@ module.exports = [
   js.configs.recommended,
   { languageOptions: { sourceType: 'commonjs', globals: globals.node } },
   {
-    files: ['src/tools/document/charts.js', 'tests/browser/*.js'],
+    files: ['src/tools/document/*.js', 'tests/browser/*.js'],
     languageOptions: { globals: globals.browser },
   },
 ];

@@ -20,11 +20,13 @@ target_link_libraries(gridfit_support PUBLIC fmt::fmt)
 
 tool_library(document csv.cpp document.cpp html.cpp markdown.cpp text.cpp LINKS support)
 file(READ document/page.css style)
+file(READ document/page.js page_script)
 file(READ document/charts.js charts_script)
 if(GRIDFIT_CHART_JS)
   file(READ ${GRIDFIT_CHART_JS} chart_library)
 endif()
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS document/page.css document/charts.js)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
+  document/page.css document/page.js document/charts.js)
 configure_file(document/assets.cpp.in assets.cpp @ONLY)
 target_sources(gridfit_document PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
 
@@ -40,8 +42,8 @@ tool_library(runner answers.cpp application.cpp bench_program.cpp command_line.c
 tool_library(devices agents.cpp dispatch_rates.cpp LINKS support)
 tool_library(occupancy explain.cpp LINKS document)
 tool_library(sweep kernels.cpp sweep.cpp LINKS runner USES ZLIB::ZLIB)
-tool_library(report application.cpp charts.cpp comparison.cpp data.cpp findings.cpp idle_cost.cpp
-  idle_price.cpp launch_log.cpp report.cpp
+tool_library(report application.cpp best_cap.cpp charts.cpp comparison.cpp data.cpp findings.cpp
+  idle_blocks.cpp idle_cost.cpp idle_price.cpp launch_log.cpp report.cpp tables.cpp
   LINKS devices document results)
 tool_library(tune application.cpp kernels.cpp point.cpp present.cpp present_application.cpp race.cpp
   ranges.cpp size_ranges.cpp tune.cpp LINKS document runner)

@@ -137,7 +137,7 @@ test('a rate that doubles is +100% and better, in every tool', () => {
     gridfit(shell(`${flags} --out ${out}`, `[ $CAP = 8 ] && echo rate=200 || echo rate=${at32}`));
   assert.match(
     sweep('rate.json', 100).text,
-    /\+100.0% \+100.0% to \+100.0% better .*cap 8 is better in 1 case, by 100.0%/,
+    /\+100.0% \+100.0% to \+100.0% best .*cap 8 is better in 1 case, by 100.0%/,
   );
   const [{ change, better }] = json('report rate.json').rows;
   assert.deepEqual([change.toFixed(3), better], ['1.000', 'higher']);

@@ -93,7 +93,7 @@ test("a sweep on cpu gets the real device's bound, and a GPU's keeps its own tim
   assert.deepEqual(bounds(storedSweep).sort(), [1215.5, 4863.5]);
   assert.match(
     gridfit(['report', storedSweep]).text,
-    /policy 32 cost at most about 4.9 us a launch/,
+    /Cap 32 leaves up to 9727 of 9728 blocks idle.* cost at most about 4.9 us a launch/,
   );
   assert.deepEqual([...new Set(bounds(idleSweep('gpu.json', { idle_exit: 1 })))], [undefined]);
 

@@ -101,9 +101,17 @@ test('a sweep has a table of kernels against the program as it stands, and ends 
   assert.match(text, / rare 1 .* launched too rarely to judge/);
   assert.match(
     text,
-    /most to win is in small, .* under cap 2\..* gridfit tune --out profile.json -- tunable-app three-kernels 20 $/,
+    /on a GPU, .* gridfit tune --out profile.json -- tunable-app three-kernels 20 $/,
   );
+  assert.doesNotMatch(text, /most to win/, 'CPU times are no finding');
   assert.equal(gridfit('report swept.json').stdout, stdout);
+
+  const asIfOnGpu = readJson('swept.json');
+  asIfOnGpu.context.platform = 'amd';
+  assert.match(
+    gridfit(`report ${write('gpu.json', asIfOnGpu)}`).text,
+    /most to win is in small, .* less under cap 2\./,
+  );
 });
 
 test('another answer fails, names the cap and both values, and writes no profile', () => {

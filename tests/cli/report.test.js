@@ -55,7 +55,7 @@ test('every format says when the times are CPU times', () => {
       '--json',
     ]) {
       assert.equal(
-        gridfit(`report one.json ${flag}`).text.includes('CPU times'),
+        gridfit(`report one.json ${flag}`).text.includes('These are CPU times'),
         platform === 'cpu',
         flag,
       );
@@ -71,7 +71,7 @@ test('ratios against a peer and a copy', () => {
   for (const row of results.benchmarks) row.bytes = 1000;
   assert.match(
     gridfit(`report ${write('peers.json', results)}`).text,
-    / k default 1.50 80% .*Against the peer library, the default policy is faster/,
+    / k default 1.50 80% .*Against the peer library, the default cap is faster/,
   );
 });
 

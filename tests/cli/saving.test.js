@@ -64,7 +64,7 @@ test('an interruption or a failed write leaves the old file whole', async () => 
   );
   assert.equal(status, 2);
   assert.match(stderr, /cannot write 'old\/kept.json'/);
-  assert.match(stdout, /waves\/CU/);
+  assert.match(stdout, /Cap 32 leaves up to 127 of 128 blocks idle/);
   assert.deepEqual([fs.readdirSync('old'), read('old/kept.json')], [['kept.json'], 'precious']);
 });
 

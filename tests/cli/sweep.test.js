@@ -7,6 +7,7 @@ const {
   root,
   gridfit,
   json,
+  madeUpGpu,
   succeed,
   words,
   pick,
@@ -17,9 +18,35 @@ const {
 const one = '--min-size 1K --max-size 1K --repetitions 1';
 const troubled = `sweep --bench troubled-bench --count-on device --blocks-per-cu 8,32 ${one}`;
 
-test('the default sweep answers the founding question', () => {
-  const { text, stderr } = gridfit('sweep --out results.json --max-size 4M');
-  assert.match(text, /CPU times.*grid waves\/CU idle.*Against cap 32, cap 8 /);
+function assertFitsOneScreen(output) {
+  const lines = output.trimEnd().split('\n');
+  assert.ok(lines.length <= 50, output);
+  for (const line of lines) assert.ok(line.length <= 100, line);
+}
+
+test('on a GPU, the default sweep says which cap wins, where and by how much', () => {
+  const { stdout, text } = gridfit(`sweep --bench ${madeUpGpu()}`);
+  assertFitsOneScreen(stdout);
+  assert.match(text, /Cap 8 is best in 24 of 26 cases, from 1 KiB to 32 MiB, and takes up to 41\./);
+  assert.match(text, /Cap 32 is best in 2 of 26 cases, at 152 MiB, and takes up to 54\./);
+  assert.match(text, /An idle block costs 0\.50 ns.* gridfit tune --out profile.json -- \S+ $/);
+});
+
+test('with no GPU, it gives the idle blocks and their bound, and times only if asked', () => {
+  const sweep = 'sweep --device mi300x --repetitions 1 --warmup-iters 0';
+  const { stdout, text } = gridfit(`${sweep} --out counts.json`);
+  assertFitsOneScreen(stdout);
+  assert.match(text, /Cap 32 leaves up to 9727 of 9728 blocks idle.* at most about 4.9 us/);
+  assert.doesNotMatch(text, /%| ms |faster|is best/);
+  assert.match(text, / gridfit report log.json $/);
+  assert.match(
+    gridfit(`${sweep} --max-size 1K --details`).text,
+    /grid waves\/CU idle trips CPU time/,
+  );
+});
+
+test('the default sweep compares five grids at each size', () => {
+  const { stderr } = gridfit('sweep --out results.json --max-size 4M');
   assert.match(stderr, /0%/);
   const { context, benchmarks } = readJson('results.json');
   assert.deepEqual(pick(context, 'gridfit_format platform arch cus'), ['1', 'cpu', 'gfx942', '4']);
@@ -238,13 +265,11 @@ test('caps that give the same grids are not compared', () => {
       ['32', undefined, undefined],
     ],
   );
-  const page = gridfit('report same.json --format html').stdout;
-  assert.equal(page.match(/"hasBestGrids":true/g).length, 3);
 
-  // At 256 KiB the work is 16 blocks, so only cap 1 binds.
-  const { text } = gridfit(`${sweep} --max-size 256K --step-factor 256 --blocks-per-cu 1,8,32`);
-  assert.match(
-    text,
-    /cap 8 launches the same grids in 2 cases.*cap 1 .* Their grids are the same in 1 more case/,
+  // At 32 MiB the work is 2,048 blocks, so only cap 1 binds.
+  const { text } = gridfit(
+    `${sweep} --bench ${madeUpGpu()} --max-size 32M --step-factor 32768 --blocks-per-cu 1,8,32 --timing cold`,
   );
+  assert.match(text, /Only one grid was measured in 1 case.* 1 KiB 32 \S+ us same grid/);
+  assert.match(text, / 32 MiB 32 \S+ us 1 -70\.\d%/);
 });

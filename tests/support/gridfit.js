@@ -88,6 +88,13 @@ function resultsOf(times, { repetitions = 20, context = {}, noise = 0.01 } = {})
   };
 }
 
+/** A program for --bench. */
+function madeUpGpu() {
+  const script = `#!/bin/sh\nexec '${process.execPath}' '${__dirname}/made-up-gpu.js'\n`;
+  fs.chmodSync(write('made-up-gpu', script), 0o755);
+  return 'made-up-gpu';
+}
+
 const hostileNames = [
   '</script><script>window.hacked=1</script>',
   '<img src=x onerror="window.hacked=1">',
@@ -112,5 +119,6 @@ module.exports = {
   readJson,
   pick,
   resultsOf,
+  madeUpGpu,
   hostileNames,
 };

@@ -1,14 +1,17 @@
 #include "tools/report/comparison.hpp"
 
 #include "support/noise.hpp"
+#include "tools/report/findings.hpp"
 
 #include <gmock/gmock.h>
 
 namespace gridfit::tools {
 namespace {
 
+using testing::ContainsRegex;
 using testing::ElementsAre;
 using testing::HasSubstr;
+using testing::StartsWith;
 
 /// One working block on 304 CUs, in a kernel of 4 us.
 Results priced_at(double ns_per_idle_block, Noise& noise, std::size_t samples = 20) {
@@ -39,16 +42,27 @@ TEST(IdlePrice, IntervalHoldsTheTruePrice) {
 
 TEST(Findings, SayWhatWasFoundOrThatNothingWas) {
   Noise noise(1);
-  const auto first_finding = [](const Results& results) {
-    return findings_of(compare_policies(results)).at(0);
+  const auto eight = [](const Results& results) {
+    return eight_against_32(compare_policies(results), {});
   };
-  EXPECT_THAT(first_finding(priced_at(1, noise)),
+  EXPECT_THAT(eight(priced_at(1, noise)),
               HasSubstr("Against cap 32, cap 8 is faster in 1 case, by 5"));
-  EXPECT_THAT(first_finding(priced_at(-0.2, noise)), HasSubstr("cap 8 is slower in 1 case"));
-  EXPECT_THAT(first_finding(priced_at(1, noise, 3)), HasSubstr("it takes --repetitions 4"));
-  const Results same = priced_at(0, noise);
-  EXPECT_THAT(findings_of(compare_policies(same)),
-              ElementsAre("Against cap 32, cap 8 makes no clear difference in 1 case."));
+  EXPECT_THAT(eight(priced_at(-0.2, noise)), HasSubstr("cap 8 is slower in 1 case"));
+  EXPECT_THAT(eight(priced_at(1, noise, 3)), HasSubstr("it takes --repetitions 4"));
+  EXPECT_EQ(eight(priced_at(0, noise)),
+            "Against cap 32, cap 8 makes no clear difference in 1 case.");
+}
+
+TEST(Findings, NameTheBestOfAllCaps) {
+  Noise noise(1);
+  const auto findings = [](const Results& results) {
+    return findings_of(compare_policies(results), {}, {});
+  };
+  EXPECT_THAT(findings(priced_at(1, noise)),
+              ElementsAre(ContainsRegex("^Cap 1 is best, and takes 6[89]")));
+  EXPECT_THAT(findings(priced_at(-0.2, noise)), ElementsAre(StartsWith("Cap 32 is best")));
+  EXPECT_THAT(findings(priced_at(1, noise, 3)), ElementsAre(HasSubstr("The lead is unproven")));
+  EXPECT_THAT(findings(priced_at(0, noise)), ElementsAre("There is no clear winner in 1 case."));
 }
 
 }  // namespace

@@ -53,18 +53,15 @@ class Presenter {
     if (is_csv_) return document;
     document.context.push_back(overview());
     document.leads_with_findings = true;
+    document.picker = {.column = "findings", .cells_are_lists = true};
     add_findings(document);
     document.notes.insert(document.notes.end(), audit_.notes.begin(), audit_.notes.end());
     if (shown < audit_.kernels.size()) {
       document.notes.push_back(fmt::format("These are the first {} of {} rows: --top 0 shows all.",
                                            shown, audit_.kernels.size()));
     }
-    Table full = full_names_table(shown);
-    if (format_ == Format::html) {
-      document.tables.push_back(std::move(full));
-    } else if (!full.rows.empty()) {
+    if (format_ != Format::html && !document.tables.front().whole_names.empty())
       document.notes.emplace_back("Names are shortened: --full-names shows them whole.");
-    }
     return document;
   }
 
@@ -128,21 +125,22 @@ class Presenter {
                  text_column("operators")}};
     for (std::size_t row = 0; row < shown; ++row) table.rows.push_back(cells_of(row));
     if (is_csv_) return table;
+    table.whole_names = whole_names(shown);
     table.put_last("name");
     table.prune();
     return table;
   }
 
-  Table full_names_table(std::size_t shown) const {
-    Table table{"Full names", {{"first row"}, text_column("name")}};
+  std::map<std::string, std::string> whole_names(std::size_t shown) const {
+    std::map<std::string, std::string> names;
     std::set<std::string_view> listed;
     for (std::size_t row = 0; row < shown; ++row) {
       const AuditedKernel& kernel = audit_.kernels[row];
       if (!listed.insert(kernel.name).second) continue;
       if (std::string whole = detail::demangle(kernel.name); whole != name_cell(kernel))
-        table.rows.push_back({std::to_string(row + 1), std::move(whole)});
+        names.emplace(name_cell(kernel), std::move(whole));
     }
-    return table;
+    return names;
   }
 
   std::string overview() const {
@@ -190,11 +188,22 @@ class Presenter {
                        first_few(unlike, "; "));
   }
 
+  void add_topic(Picker& picker, const Advice& advice, const std::string& paragraph) const {
+    const auto [row, finding] = advice.cases.front();
+    const std::string kind(audit_.kernels[row].findings[finding].kind);
+    auto topic = std::ranges::find(picker.topics, kind, &Picker::Topic::name);
+    if (topic == picker.topics.end()) topic = picker.topics.insert(topic, {kind});
+    topic->findings.push_back(paragraph);
+    picker.links.emplace(paragraph, kind);
+  }
+
   /// The few pieces of advice that matter lead, and the others follow the table.
   void add_findings(Document& document) const {
     for (const Advice& advice : audit_.advice) {
       const bool leads = advice.matters && document.findings.size() < most_leading_advice;
-      (leads ? document.findings : document.notes).push_back(paragraph_of(advice));
+      const std::string paragraph = paragraph_of(advice);
+      (leads ? document.findings : document.notes).push_back(paragraph);
+      add_topic(document.picker, advice, paragraph);
     }
     if (document.findings.empty() && !audit_.advice.empty())
       document.findings.emplace_back("No single piece of advice could win 1% of the time.");

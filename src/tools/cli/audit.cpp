@@ -27,8 +27,9 @@ struct AuditCommand : Command {
     inputs.insert(inputs.end(), {*trace, device.name_or_file.value_or("")});
     destination.check(inputs);
     const Audit result = audit(*trace, {device.machine(), binaries});
-    destination.deliver([&](Format format) { return present(result, format, view); },
-                        [&](JsonWriter& json) { write_json(json, result); });
+    destination.deliver(
+        {*trace}, [&](Format format) { return present(result, format, view); },
+        [&](JsonWriter& json) { write_json(json, result); });
     return Exit::success;
   }
 

@@ -130,8 +130,9 @@ struct GateCommand : Command {
     if (thresholds_path) options.thresholds.read_file(*thresholds_path);
     destination.check({base, *head});
     const Verdict verdict = runs ? compare_programs() : named(compare_files());
-    destination.deliver([&](Format format) { return present(verdict, format); },
-                        [&](JsonWriter& json) { write_json(json, verdict); });
+    destination.deliver(
+        {}, [&](Format format) { return present(verdict, format); },
+        [&](JsonWriter& json) { write_json(json, verdict); });
     return verdict.decision == Decision::pass   ? Exit::success
            : verdict.decision == Decision::fail ? Exit::failure
                                                 : Exit::inconclusive;

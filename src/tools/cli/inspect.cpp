@@ -27,8 +27,9 @@ struct InspectCommand : Command {
     destination.check(paths);
     const Inspection found = inspect(paths, options);
     for (const std::string& path : found.host_only_files) warn(path + " holds only host code");
-    destination.deliver([&](Format) { return present(found.kernels, top); },
-                        [&](JsonWriter& json) { write_json(json, found.kernels); });
+    destination.deliver(
+        paths, [&](Format format) { return present(found.kernels, format, top); },
+        [&](JsonWriter& json) { write_json(json, found.kernels); });
     return Exit::success;
   }
 

@@ -5,6 +5,8 @@
 #include "tools/support/output.hpp"
 #include "tools/support/text.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <chrono>
 #include <cstring>
@@ -13,6 +15,21 @@
 
 namespace gridfit::tools::cli {
 namespace {
+
+constexpr std::size_t narrowest_terminal = 80;
+bool is_progress_on_screen = false;
+
+void erase_progress() {
+  if (std::exchange(is_progress_on_screen, false)) std::fputs("\r\x1b[K", stderr);
+}
+
+/// On a terminal, each line replaces the last, and the answer replaces them all.
+void show_progress(std::string_view line) {
+  if (isatty(STDERR_FILENO) == 0) return warn(line);
+  erase_progress();
+  std::fputs(shortened(printable(line), narrowest_terminal - 1).c_str(), stderr);
+  is_progress_on_screen = true;
+}
 
 std::string format_duration(double seconds) {
   if (seconds < 90) return fmt::format("{:.0f} s", std::max(seconds, 1.0));
@@ -36,10 +53,10 @@ class ProgressPrinter {
     const bool brings_first_estimate = has_pace && !has_estimated_ && now > 1;
     if (now < next_line_ && !brings_first_estimate) return;
     // Lines thin out, so that a long run does not flood a log.
-    next_line_ = now + std::clamp(now / 10, 2.0, 60.0);
+    next_line_ = now + (is_progress_on_screen ? 1 : std::clamp(now / 2, 2.0, 60.0));
     const double left = has_pace ? (now - first_time_) * (1 - share) / (share - first_share_) : 0;
-    warn(fmt::format("{:3.0f}%{}: {}", 100 * share,
-                     has_pace ? ", about " + format_duration(left) + " left" : "", doing));
+    show_progress(fmt::format("{:3.0f}%{}: {}", 100 * share,
+                              has_pace ? ", about " + format_duration(left) + " left" : "", doing));
     has_estimated_ |= has_pace;
     if (left > 60 && !how_to_shorten_.empty())
       warn("to shorten it: " + std::exchange(how_to_shorten_, {}));
@@ -59,6 +76,7 @@ class ProgressPrinter {
 }  // namespace
 
 void print(std::string_view text) {
+  erase_progress();
   if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0)
     return;
   if (errno == EPIPE) return;  // As with `| head`: the reader has all that it wants.
@@ -66,6 +84,7 @@ void print(std::string_view text) {
 }
 
 void warn(std::string_view message) {
+  erase_progress();
   std::fputs(("gridfit: " + printable(message) + '\n').c_str(), stderr);
 }
 
@@ -97,7 +116,8 @@ void Destination::check(const std::vector<std::string>& inputs) const {
   if (path_) check_output(*path_, inputs);
 }
 
-void Destination::deliver(const std::function<Document(Format)>& document,
+void Destination::deliver(const std::vector<std::string>& inputs,
+                          const std::function<Document(Format)>& document,
                           const JsonContent& json) const {
   const std::string ending =
       detail::lowercase(std::filesystem::path(path_.value_or("")).extension().string());
@@ -106,7 +126,10 @@ void Destination::deliver(const std::function<Document(Format)>& document,
   const bool names_a_format = ending == ".md" || ending == ".csv" || ending == ".html";
   const Format format =
       format_.value_or(names_a_format ? parse_format(ending.substr(1)) : Format::table);
-  const std::string text = render(document(format), format);
+  Document shown = document(format);
+  if (!inputs.empty()) shown.title += ": " + shortened(inputs.front(), 200);
+  if (inputs.size() > 1) shown.title += fmt::format(" and {} more", inputs.size() - 1);
+  const std::string text = render(shown, format);
   path_ ? write_file(*path_, text) : print(text);
 }
 

@@ -24,8 +24,9 @@ class Destination {
   /// Call before any long work. `inputs` are never overwritten.
   void check(const std::vector<std::string>& inputs) const;
 
-  /// Calls whichever of the two was asked for.
-  void deliver(const std::function<Document(Format)>& document, const JsonContent& json) const;
+  /// Calls whichever of the two was asked for. The document's title gets the names of `inputs`.
+  void deliver(const std::vector<std::string>& inputs,
+               const std::function<Document(Format)>& document, const JsonContent& json) const;
 
  private:
   std::optional<std::string> path_;

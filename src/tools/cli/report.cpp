@@ -30,8 +30,9 @@ struct ReportCommand : Command {
         results != nullptr ? results->context.device : std::get<LaunchLog>(recording).device);
     const auto deliver = [&](const auto& content) {
       for (const std::string& problem : content.problems) warn(problem);
-      destination.deliver([&](Format format) { return report(content, format, costs); },
-                          [&](JsonWriter& json) { write_report(json, content, costs); });
+      destination.deliver(
+          paths, [&](Format format) { return report(content, format, costs); },
+          [&](JsonWriter& json) { write_report(json, content, costs); });
     };
     std::visit(deliver, recording);
     return Exit::success;

@@ -11,6 +11,7 @@
 #include "tools/sweep/kernels.hpp"
 
 #include <algorithm>
+#include <cerrno>
 
 namespace gridfit::tools::cli {
 namespace {
@@ -48,6 +49,7 @@ struct SweepCommand : Command {
               spec_path);
     workload.declare(flags);
     flags.add({"--out", "FILE", "Also write the results, as Google Benchmark JSON"}, out);
+    flags.add_switch("--details", "Print every row and column, as report does", shows_details);
     flags.add_switch("--dry-run", "List the rows, and run nothing", is_dry_run);
     flags.add({"--shard", "I/N", "Run only part I of N, counted from 0"}, shard, parse_shard);
     idle_sweep.declare(flags);
@@ -68,19 +70,22 @@ struct SweepCommand : Command {
     print(text);
   }
 
-  void show(const Results& results) const {
-    as_json ? print_json([&](JsonWriter& json) { write_json(json, results); })
-            : print(render_text(
-                  report(results, Format::table, idle_sweep.costs_on(results.context.device))));
+  void show(const Results& results) {
+    if (as_json) return print_json([&](JsonWriter& json) { write_json(json, results); });
+    const IdleCosts& costs = idle_sweep.costs_on(results.context.device);
+    // An application's report is short as it is.
+    print(render_text(shows_details || !workload.program().empty()
+                          ? report(results, Format::table, costs)
+                          : summary(results, costs, program_invocation_name)));
   }
 
   void measure(const Workload& opened) {
     std::optional<ResultsFile> file;
     if (out) file.emplace(*out);
     const Progress progress = progress_printer(
-        workload.program().empty() ? "--max-size 1M, --test-iters 10, --warmup-iters 1, or fewer "
-                                     "--benchmarks or --blocks-per-cu"
-                                   : "fewer --repetitions or --blocks-per-cu");
+        workload.program().empty()
+            ? "--max-size 1M, --test-iters 10, or fewer --benchmarks or --blocks-per-cu"
+            : "fewer --repetitions or --blocks-per-cu");
     Results results{sweep(*opened.target, opened.experiments, opened.spec, shard.value_or(Shard()),
                           progress, keeper_for(file))};
     if (results.context.is_partial) {
@@ -120,6 +125,7 @@ struct SweepCommand : Command {
   std::string spec_path;
   WorkloadFlags workload;
   std::optional<std::string> out;
+  bool shows_details = false;
   bool is_dry_run = false;
   std::optional<Shard> shard;
   IdleSweepFlag idle_sweep;

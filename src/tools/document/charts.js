@@ -1,8 +1,10 @@
-// Draws the sweep's charts from #chart-data. Users' text reaches the page only as textContent.
+// Draws the picked benchmark's charts from #chart-data. Users' text reaches the page only as text.
 /**
- * @typedef {{policy: string, median: number, low: number, high: number, cost: number, hasBestGrids?: boolean, idleShare?: number}} Point
- * @typedef {{label: string, points: Point[]}} Size
- * @typedef {{title: string, isTime: boolean, sizes: Size[]}} Experiment
+ * @typedef {{cap: string, role: string, median: number, low?: number, high?: number,
+ *   slowdown?: number, idle?: number, grid?: number}} Point
+ * @typedef {{size: string, points: Point[]}} Case
+ * @typedef {{name: string, isTime: boolean, cases: Case[]}} Benchmark
+ * @typedef {Case & {title: string, benchmark: Benchmark}} Panel
  */
 (() => {
   'use strict';
@@ -11,26 +13,32 @@
   const Chart = Reflect.get(window, 'Chart');
   /** @param {string} id */
   const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+  const root = element('charts');
   if (!Chart) {
-    element('charts').textContent = 'There are no charts: gridfit was built without Chart.js.';
+    root.textContent = 'There are no charts: gridfit was built without Chart.js.';
     return;
   }
 
-  /** @type {{experiments: Experiment[]}} */
-  const { experiments } = JSON.parse(element('chart-data').textContent);
-  const mostPanels = 48;
-  const picker = document.createElement('select');
-  const view = document.createElement('div');
-  /** @type {import('chart.js').Chart[]} */
-  let charts = [];
-
-  /** @param {string} name */
-  const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(name).trim();
-  /** @param {number} fraction */
-  const percent = (fraction) =>
-    fraction >= 2
-      ? `${Number((1 + fraction).toPrecision(3))}×`
-      : `+${(100 * fraction).toFixed(1)}%`;
+  /** @type {{hasCpuTimes: boolean, benchmarks: Benchmark[]}} */
+  const { hasCpuTimes, benchmarks } = JSON.parse(element('chart-data').textContent);
+  const mostPanels = 24;
+  // A canvas keeps its colours in print, so these suit a light page and a dark one.
+  /** @type {Record<string, string>} */
+  const colours = {
+    best: '#1a9a46',
+    cap: '#3d8bdb',
+    other: '#9aa3ad',
+    idle: '#dd5a12',
+    whisker: '#4a535e',
+    ink: '#78828e',
+  };
+  Object.assign(Chart.defaults, {
+    color: colours.ink,
+    borderColor: `${colours.ink}40`,
+    animation: false,
+    maintainAspectRatio: false,
+  });
+  Chart.defaults.plugins.legend.display = false;
 
   /** @type {(parent: Element, tag: string, text?: string, className?: string) => HTMLElement} */
   function add(parent, tag, text = '', className = '') {
@@ -39,186 +47,147 @@
     );
   }
 
-  /** @type {(value: number, isTime: boolean) => string} */
-  function formatFigure(value, isTime) {
-    /** @type {[number, string][]} */
-    const units = isTime
-      ? [
-          [1e9, ' s'],
-          [1e6, ' ms'],
-          [1e3, ' µs'],
-          [0, ' ns'],
-        ]
-      : [[0, '']];
-    const [scale, unit] = units.find(([least]) => Math.abs(value) >= least) ?? units[0];
-    return Number((value / (scale || 1)).toPrecision(3)) + unit;
+  /** @param {string} text */
+  const titled = (text) => ({ display: true, text });
+  /** @param {unknown} value */
+  const formatNumber = (value) => String(Number(Number(value).toPrecision(6)));
+
+  /** @param {unknown} ns */
+  function formatTime(ns) {
+    const step = Math.min(3, Math.floor(Math.log10(Math.max(Number(ns), 1)) / 3));
+    return `${formatNumber(Number(ns) / 1000 ** step)} ${['ns', 'us', 'ms', 's'][step]}`;
   }
 
-  /** @type {(parent: Element, className: string, config: import('chart.js').ChartConfiguration) => void} */
-  function plot(parent, className, config) {
-    charts.push(
-      new Chart(
-        add(parent, 'div', '', className).appendChild(document.createElement('canvas')),
-        config,
-      ),
-    );
-  }
-
-  /** @type {(parent: Element, experiment: Experiment, size: Size) => void} */
-  function drawFigureAgainstCap(parent, experiment, size) {
-    const points = size.points;
-    /** @param {'median' | 'low' | 'high'} key */
-    const series = (key) => points.map((point) => point[key]);
-    const band = { borderWidth: 0, pointRadius: 0, backgroundColor: `${colour('--faster')}40` };
-    /** @param {unknown} value */
-    const format = (value) => formatFigure(Number(value), experiment.isTime);
-    plot(parent, 'plot', {
-      type: 'line',
-      data: {
-        labels: points.map((point) => point.policy),
-        datasets: [
-          {
-            label: 'median',
-            data: series('median'),
-            borderColor: colour('--faster'),
-            backgroundColor: colour('--faster'),
-            borderWidth: 2,
-          },
-          { label: 'lower quartile', data: series('low'), ...band },
-          { label: 'upper quartile', data: series('high'), fill: '-1', ...band },
-        ],
-      },
-      options: {
-        interaction: { mode: 'index', intersect: false },
-        plugins: {
-          title: { display: true, text: size.label },
-          tooltip: { callbacks: { label: (item) => `${item.dataset.label}: ${format(item.raw)}` } },
-        },
-        scales: { y: { beginAtZero: true, ticks: { callback: format, maxTicksLimit: 5 } } },
-      },
-    });
+  /** @type {(parent: Element, title: string, config: import('chart.js').ChartConfiguration) => void} */
+  function plot(parent, title, config) {
+    const figure = add(parent, 'figure');
+    add(figure, 'figcaption', title);
+    new Chart(/** @type {HTMLCanvasElement} */ (add(add(figure, 'div'), 'canvas')), config);
   }
 
   /**
-   * Each point, with its slowdown against the best point of its size.
-   * @param {Size} size
+   * @param {Element} parent
+   * @param {Panel} panel
+   * @param {string} axis
+   * @param {(value: unknown) => string} format
+   * @param {any[]} datasets
    */
-  function slowdowns(size) {
-    const best = size.points.reduce((least, point) => Math.min(least, point.cost), Infinity);
-    return size.points.map((point) => ({
-      ...point,
-      size: size.label,
-      slowdown: point.hasBestGrids ? 0 : point.cost / best - 1,
-    }));
-  }
-
-  /** @type {(parent: Element, experiment: Experiment) => void} */
-  function drawHeatMap(parent, experiment) {
-    add(parent, 'h2', 'Slowdown against the best cap of each size');
-    const table = add(add(parent, 'div', '', 'scroll'), 'table', '', 'heat');
-    const policies = [
-      ...new Set(experiment.sizes.flatMap((size) => size.points.map((p) => p.policy))),
-    ];
-    const header = add(table, 'tr');
-    add(header, 'th', 'size', 'text');
-    for (const policy of policies) add(header, 'th', policy);
-    for (const size of experiment.sizes) {
-      const row = add(table, 'tr');
-      const points = slowdowns(size);
-      add(row, 'th', size.label, 'text');
-      for (const policy of policies) {
-        const point = points.find((each) => each.policy === policy);
-        const cell = add(row, 'td');
-        if (!point) continue;
-        const best = point.hasBestGrids ? 'same grid' : 'best';
-        cell.textContent = point.slowdown === 0 ? best : percent(point.slowdown);
-        const strength = Math.round(190 * (1 - 1 / (1 + point.slowdown)));
-        cell.style.backgroundColor = colour('--slower') + strength.toString(16).padStart(2, '0');
-      }
-    }
-  }
-
-  /** @type {(parent: Element, experiment: Experiment) => void} */
-  function drawIdleShare(parent, experiment) {
-    const points = experiment.sizes
-      .flatMap(slowdowns)
-      .filter((point) => point.idleShare !== undefined);
-    if (points.length === 0) return;
-    add(parent, 'h2', 'Idle share against slowdown');
-    const data = points.map((point) => ({
-      ...point,
-      x: 100 * Number(point.idleShare),
-      y: 1 + point.slowdown,
-    }));
-    /** @param {string} text */
-    const title = (text) => ({ display: true, text });
-    /** @param {{raw: any}} item */
-    const describe = ({ raw }) =>
-      `${raw.size}, ${raw.policy}: ${raw.x.toFixed(1)}% idle, ${percent(raw.slowdown)}`;
-    plot(parent, 'plot tall', {
-      type: 'scatter',
+  function plotBars(parent, panel, axis, format, datasets) {
+    /** @param {import('chart.js').TooltipItem<any>} item */
+    const label = ({ dataset, raw }) =>
+      `${dataset.label}: ${[raw].flat().map(format).join(' to ')}`;
+    plot(parent, panel.title, {
+      type: 'bar',
       data: {
-        datasets: [
-          { data, backgroundColor: `${colour('--slower')}b0`, pointRadius: 4, clip: false },
-        ],
+        labels: panel.points.map(({ cap }) => cap),
+        datasets: datasets.map((each) => ({ ...each, grouped: false })),
       },
       options: {
-        plugins: { tooltip: { callbacks: { label: describe } } },
+        interaction: { mode: 'index', intersect: false },
+        plugins: { tooltip: { callbacks: { label } } },
         scales: {
-          x: { min: 0, max: 100, title: title('idle blocks, % of the grid') },
+          x: { title: titled('cap, in blocks per CU'), ticks: { autoSkip: false } },
+          y: { title: titled(axis), ticks: { callback: format, maxTicksLimit: 5 } },
+        },
+      },
+    });
+  }
+
+  /** @type {(parent: Element, panel: Panel) => void} */
+  function plotTimes(parent, panel) {
+    const { points, benchmark } = panel;
+    const axis = !benchmark.isTime ? 'metric' : hasCpuTimes ? 'CPU time' : 'time';
+    plotBars(parent, panel, axis, benchmark.isTime ? formatTime : formatNumber, [
+      {
+        label: 'median',
+        data: points.map(({ median }) => median),
+        backgroundColor: points.map(({ role }) => colours[role]),
+        order: 1,
+      },
+      {
+        label: 'middle half',
+        data: points.map(({ median, low = median, high = median }) => [low, high]),
+        backgroundColor: colours.whisker,
+        barThickness: 3,
+      },
+    ]);
+  }
+
+  /** @type {(parent: Element, panel: Panel) => void} */
+  function plotIdleBlocks(parent, panel) {
+    plotBars(parent, panel, 'blocks', formatNumber, [
+      { label: 'idle', data: panel.points.map(({ idle }) => idle), backgroundColor: colours.idle },
+      { label: 'grid', data: panel.points.map(({ grid }) => grid), backgroundColor: colours.other },
+    ]);
+  }
+
+  /** @type {(parent: Element, panels: Panel[]) => void} */
+  function plotSlowdownAgainstIdle(parent, panels) {
+    const data = panels.flatMap(({ title, points }) =>
+      points.flatMap(({ cap, idle = 0, grid, slowdown }) =>
+        grid && slowdown
+          ? { x: (100 * idle) / grid, y: slowdown, name: `${title}, cap ${cap}` }
+          : [],
+      ),
+    );
+    if (!data.some(({ x }) => x > 0)) return;
+    /** @param {{raw: any}} item */
+    const label = ({ raw }) => `${raw.name}: ${raw.x.toFixed(1)}% idle, ${raw.y.toFixed(2)}×`;
+    plot(parent, 'All these caps, by their idle blocks', {
+      type: 'scatter',
+      data: { datasets: [{ data, backgroundColor: colours.idle, clip: false }] },
+      options: {
+        plugins: { tooltip: { callbacks: { label } } },
+        scales: {
+          x: { min: 0, max: 100, title: titled('idle blocks, % of the grid') },
           y: {
-            type: data.some((point) => point.y > 10) ? 'logarithmic' : 'linear',
-            min: 1,
-            title: title('times the best'),
-            ticks: {
-              maxTicksLimit: 6,
-              callback: (value) => `${Number(Number(value).toPrecision(3))}×`,
-            },
+            title: titled('against the best cap'),
+            ticks: { maxTicksLimit: 5, callback: (value) => `${formatNumber(value)}×` },
           },
         },
       },
     });
   }
 
-  function draw() {
-    for (const chart of charts) chart.destroy();
-    charts = [];
-    view.replaceChildren();
-    Object.assign(Chart.defaults, {
-      color: colour('--muted'),
-      borderColor: colour('--rule'),
-      animation: false,
-      maintainAspectRatio: false,
-    });
-    Chart.defaults.plugins.legend.display = false;
-
-    const experiment = experiments[picker.selectedIndex];
-    add(
-      view,
-      'h2',
-      `${experiment.isTime ? 'Time' : 'Metric'} against cap, with the middle half of the samples shaded`,
-    );
-    const panels = add(view, 'div', '', 'panels');
-    for (const size of experiment.sizes.slice(0, mostPanels))
-      drawFigureAgainstCap(panels, experiment, size);
-    if (experiment.sizes.length > mostPanels) {
-      add(
-        view,
-        'p',
-        `The first ${mostPanels} of ${experiment.sizes.length} sizes are drawn.`,
-        'context',
-      );
-    }
-    const halves = add(view, 'div', '', 'halves');
-    drawHeatMap(add(halves, 'div'), experiment);
-    drawIdleShare(add(halves, 'div'), experiment);
+  /** @type {(title: string, legend: string, isOpen: boolean, fill: (grid: Element) => void) => void} */
+  function addSection(title, legend, isOpen, fill) {
+    const section = /** @type {HTMLDetailsElement} */ (add(root, 'details'));
+    add(section, 'summary', title);
+    add(section, 'p', legend, 'legend');
+    const grid = add(section, 'div', '', 'panels');
+    section.open = isOpen;
+    if (isOpen) fill(grid);
+    else section.addEventListener('toggle', () => fill(grid), { once: true });
   }
 
-  const root = element('charts');
-  for (const experiment of experiments) add(picker, 'option', experiment.title);
-  add(root, 'label', 'Charts of').append(picker);
-  root.append(view);
-  picker.addEventListener('change', draw);
-  matchMedia('(prefers-color-scheme: dark)').addEventListener('change', draw);
-  draw();
+  /** @param {string | undefined} picked */
+  function draw(picked) {
+    for (const chart of Object.values(Chart.instances)) chart.destroy();
+    root.replaceChildren();
+    const benchmark = benchmarks.find(({ name }) => picked === undefined || name === picked);
+    if (!benchmark) return;
+    const panels = benchmark.cases
+      .slice(0, mostPanels)
+      .map((each) => ({ ...each, benchmark, title: each.size || benchmark.name }));
+    const scope =
+      (picked === undefined && benchmarks.length > 1
+        ? ' Pick another benchmark for its own.'
+        : '') +
+      (panels.length < benchmark.cases.length ? ` These are its first ${mostPanels} sizes.` : '');
+    const withGrids = panels.filter(({ points }) => points.some(({ grid }) => grid));
+    if (hasCpuTimes && withGrids.length > 0) {
+      const legend = `Each bar is a grid, and its idle blocks are orange.${scope}`;
+      addSection(`Grids of ${benchmark.name}`, legend, true, (grid) =>
+        withGrids.forEach((panel) => plotIdleBlocks(grid, panel)),
+      );
+    }
+    const title = `${hasCpuTimes ? 'CPU times' : benchmark.isTime ? 'Times' : 'Metrics'} of ${benchmark.name}`;
+    const legend = `Bars are medians, and lines span the middle half of the samples. The best cap is green, and what is not a cap is grey.${scope}`;
+    addSection(title, legend, !hasCpuTimes, (grid) => {
+      for (const panel of panels) plotTimes(grid, panel);
+      plotSlowdownAgainstIdle(grid, panels);
+    });
+  }
+
+  addEventListener('pick', (event) => draw(/** @type {CustomEvent} */ (event).detail ?? undefined));
 })();

@@ -2,11 +2,17 @@
 
 #include <gridfit/detail/names.hpp>
 
+#include "tools/support/short_names.hpp"
 #include "tools/support/text.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace gridfit::tools {
+
+bool Table::has_column(std::string_view column_title) const {
+  return std::ranges::count(columns, column_title, &Column::title) > 0;
+}
 
 void Table::put_last(std::string_view column_title) {
   const auto place = std::ranges::find(columns, column_title, &Column::title) - columns.begin();
@@ -22,6 +28,21 @@ void Table::prune() {
     if (std::ranges::any_of(rows, [&](const auto& row) { return !row[column].empty(); })) continue;
     columns.erase(columns.begin() + column);
     for (auto& row : rows) row.erase(row.begin() + column);
+  }
+}
+
+void Table::shorten(std::string_view column_title) {
+  constexpr std::size_t name_width = 60;
+  const auto place = std::ranges::find(columns, column_title, &Column::title) - columns.begin();
+  std::vector<std::string> names;
+  for (const auto& row : rows) {
+    if (row[place].size() > name_width) names.push_back(row[place]);
+  }
+  const ShortNames short_names({names.begin(), names.end()}, name_width);
+  for (auto& row : rows) {
+    if (row[place].size() <= name_width) continue;
+    const std::string& label = short_names[row[place]];
+    if (label != row[place]) whole_names.try_emplace(label, std::exchange(row[place], label));
   }
 }
 

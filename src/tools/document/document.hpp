@@ -4,6 +4,7 @@
 // escapes it.
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,7 +12,8 @@
 namespace gridfit::tools {
 
 struct Column {
-  enum class Kind : std::uint8_t { text, number };
+  /// A page shades the last two kinds of number: by how far above 1, and by how near the largest.
+  enum class Kind : std::uint8_t { text, number, slowdown, count };
 
   std::string title;
   Kind kind = Kind::number;
@@ -23,16 +25,42 @@ struct Table {
   std::string title;
   std::vector<Column> columns;
   std::vector<std::vector<std::string>> rows;
+  std::string legend;
+  std::map<std::string, std::string> whole_names;  ///< By the cell that shortens each.
+  bool is_folded = false;                          ///< On a page, until it is asked for.
+
+  bool has_column(std::string_view column_title) const;
 
   /// Drops the columns in which every cell is empty.
   void prune();
 
   /// CSV keeps its columns in their places. For the eye, a long one is better last.
   void put_last(std::string_view column_title);
+
+  /// Gives the column's long names short ones that still tell them apart.
+  void shorten(std::string_view column_title);
 };
 
 /// What the findings amount to, where they are a verdict.
 enum class Tone : std::uint8_t { neutral, good, bad, unsure };
+
+/// Narrows a whole page to one topic: to the rows that name it in `column`, and to its findings.
+struct Picker {
+  struct Topic {
+    std::string name;
+    std::vector<std::string> findings;  ///< None: the document's stay.
+  };
+
+  std::string column;
+  std::vector<Topic> topics;
+  bool cells_are_lists = false;              ///< Of topics, with spaces between.
+  std::map<std::string, std::string> links;  ///< From a finding or a note to its topic.
+};
+
+struct NextStep {
+  std::string reason;
+  std::string command;
+};
 
 struct Document {
   std::string title;
@@ -40,7 +68,10 @@ struct Document {
   std::vector<std::string> findings;  ///< Last on a terminal, and first on a page.
   std::vector<Table> tables;
   std::vector<std::string> notes;
-  std::string charts;                ///< JSON for the HTML page, if it has charts.
+  NextStep next;
+  Picker picker;
+  std::string charts;  ///< JSON for the HTML page, if it has charts.
+  std::size_t tables_before_charts = 0;
   bool leads_with_findings = false;  ///< On a terminal too.
   Tone tone = Tone::neutral;
 };

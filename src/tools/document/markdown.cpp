@@ -49,13 +49,14 @@ void add_markdown_table(std::string& out, const Table& table) {
   for (const Column& column : table.columns) out += "| " + escaped(column.title) + " ";
   out += "|\n";
   for (const Column& column : table.columns)
-    out += column.kind == Column::Kind::number ? "|--:" : "|---";
+    out += column.kind == Column::Kind::text ? "|---" : "|--:";
   out += "|\n";
   for (const auto& row : table.rows) {
     for (const std::string& cell : row) out.append("| ").append(escaped(cell)).append(" ");
     out += "|\n";
   }
   out += '\n';
+  if (!table.legend.empty()) out += paragraph(table.legend);
 }
 
 }  // namespace
@@ -63,6 +64,8 @@ void add_markdown_table(std::string& out, const Table& table) {
 std::string render_markdown(const Document& document) {
   std::string out = "## " + escaped(document.title) + "\n\n";
   for (const std::string& finding : document.findings) out += paragraph(finding);
+  if (!document.next.command.empty())
+    out += paragraph(document.next.reason) + "    " + printable(document.next.command) + "\n\n";
   for (const std::string& line : document.context) out += paragraph(line);
   for (const Table& table : document.tables) {
     if (!table.rows.empty()) add_markdown_table(out, table);

@@ -42,7 +42,7 @@ void add_text_table(std::string& out, const Table& table) {
     for (std::size_t i = 0; i < row.size(); ++i) {
       const std::string cell = printable(row[i]);
       const std::size_t padding = widths[i] - std::min(widths[i], character_count(cell));
-      const bool is_number = table.columns[i].kind == Column::Kind::number;
+      const bool is_number = table.columns[i].kind != Column::Kind::text;
       out.append(is_number ? padding : 0, ' ')
           .append(cell)
           .append(is_number ? 2 : padding + 2, ' ');
@@ -53,6 +53,7 @@ void add_text_table(std::string& out, const Table& table) {
   if (!table.title.empty()) add_paragraph(out, table.title);
   add_row(titles);
   for (const auto& row : table.rows) add_row(row);
+  if (!table.legend.empty()) add_paragraph(out, table.legend);
 }
 
 }  // namespace
@@ -81,6 +82,10 @@ std::string render_text(const Document& document) {
   } else {
     add_section(document.notes);
     add_section(document.findings);
+  }
+  if (!document.next.command.empty()) {
+    add_section({document.next.reason});
+    out += "  " + printable(document.next.command) + '\n';
   }
   return out;
 }

@@ -13,6 +13,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <set>
 
 namespace gridfit::tools {
 namespace {
@@ -116,10 +117,15 @@ std::vector<std::string> names_of(const std::vector<const Judgement*>& rows, For
   return names;
 }
 
+std::string whole_name(const Judgement& row) {
+  if (row.kernel.empty()) return detail::demangle(row.name);
+  return detail::demangle(row.kernel) + row.name.substr(row.kernel.size());
+}
+
 Table table_of(const Verdict& verdict, Format format) {
   const bool is_csv = format == Format::csv;
   const std::vector<const Judgement*> rows = rows_to_show(verdict, format);
-  Table table{"",
+  Table table{format == Format::html ? "Base against head" : "",
               {text_column("result"),
                text_column("name"),
                text_column("base"),
@@ -130,8 +136,13 @@ Table table_of(const Verdict& verdict, Format format) {
                {"threshold"},
                text_column("reason")}};
   std::vector<std::string> names = names_of(rows, format);
-  for (std::size_t i = 0; i < rows.size(); ++i)
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (format == Format::html) {
+      if (std::string whole = whole_name(*rows[i]); whole != names[i])
+        table.whole_names.emplace(names[i], std::move(whole));
+    }
     table.rows.push_back(cells_of(*rows[i], std::move(names[i]), is_csv));
+  }
   if (verdict.is_of_traces) {
     add_column(table, {is_csv ? "lost_ns" : "time lost"},
                [&](std::size_t i) { return lost_time(*rows[i], is_csv); });
@@ -165,6 +176,16 @@ std::vector<std::string> findings_of(const Verdict& verdict) {
   findings.insert(findings.end(), verdict.warnings.begin(), verdict.warnings.end());
   if (verdict.decision != Decision::pass) findings.push_back("Next step: " + next_step(verdict));
   return findings;
+}
+
+Picker result_picker(const Verdict& verdict) {
+  std::set<Outcome> outcomes;
+  for (const Judgement& row : verdict.rows) outcomes.insert(row.outcome);
+  Picker picker{"result"};
+  for (const Outcome outcome : outcomes) {
+    if (outcomes.size() > 1) picker.topics.push_back({std::string(to_string(outcome))});
+  }
+  return picker;
 }
 
 void write_origin(JsonWriter& json, std::string_view key, const Origin& origin) {
@@ -209,11 +230,14 @@ void write_judgement(JsonWriter& json, const Judgement& row) {
 
 Document present(const Verdict& verdict, Format format) {
   constexpr std::array tones{Tone::good, Tone::bad, Tone::unsure};
-  Document document{.title = fmt::format("gridfit gate: {}", to_string(verdict.decision)),
-                    .context = {"Base: " + shown(verdict.base), "Head: " + shown(verdict.head)},
-                    .findings = findings_of(verdict),
-                    .notes = verdict.notes,
-                    .tone = tones[static_cast<std::size_t>(verdict.decision)]};
+  Document document{
+      .title = fmt::format("gridfit gate: {}, for {} against {}", to_string(verdict.decision),
+                           shortened(verdict.head.name, 100), shortened(verdict.base.name, 100)),
+      .context = {"Base: " + shown(verdict.base), "Head: " + shown(verdict.head)},
+      .findings = findings_of(verdict),
+      .notes = verdict.notes,
+      .picker = result_picker(verdict),
+      .tone = tones[static_cast<std::size_t>(verdict.decision)]};
   document.tables.push_back(table_of(verdict, format));
   if (const std::size_t hidden = verdict.rows.size() - document.tables[0].rows.size();
       hidden > 0 && verdict.is_of_traces) {

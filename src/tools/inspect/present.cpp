@@ -79,21 +79,22 @@ void write_kernel(JsonWriter& json, const InspectedKernel& kernel) {
 
 }  // namespace
 
-Document present(const std::vector<InspectedKernel>& kernels, std::size_t top) {
+Document present(const std::vector<InspectedKernel>& kernels, Format format, std::size_t top) {
   const std::vector<Builds> merged = merge_those_that_agree(kernels);
   Document document{"gridfit inspect"};
-  Table& table = document.tables.emplace_back(Table{"",
-                                                    {text_column("target"),
-                                                     {"occupancy %"},
-                                                     {"blocks"},
-                                                     text_column("per"),
-                                                     text_column("limiter"),
-                                                     {"block"},
-                                                     {"VGPRs"},
-                                                     {"SGPRs"},
-                                                     {"LDS"},
-                                                     {"scratch"},
-                                                     text_column("kernel")}});
+  Table& table =
+      document.tables.emplace_back(Table{format == Format::html ? "Kernels, the worst first" : "",
+                                         {text_column("target"),
+                                          {"occupancy %"},
+                                          {"blocks"},
+                                          text_column("per"),
+                                          text_column("limiter"),
+                                          {"block"},
+                                          {"VGPRs"},
+                                          {"SGPRs"},
+                                          {"LDS"},
+                                          {"scratch"},
+                                          text_column("kernel")}});
   std::size_t with_scratch = 0;
   std::size_t at_most_half = 0;
   std::size_t without_rules = 0;
@@ -104,6 +105,7 @@ Document present(const std::vector<InspectedKernel>& kernels, std::size_t top) {
     at_most_half += kernel.occupancy && kernel.occupancy->fraction() <= 0.5 ? 1 : 0;
     without_rules += kernel.occupancy ? 0 : 1;
   }
+  if (format == Format::html) table.shorten("kernel");
   const std::string unknown =
       without_rules == 0 ? "" : fmt::format(" {} of unknown occupancy,", without_rules);
   document.findings.push_back(

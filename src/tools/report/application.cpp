@@ -2,6 +2,8 @@
 
 #include "tools/report/application.hpp"
 
+#include "tools/report/findings.hpp"
+#include "tools/report/tables.hpp"
 #include "tools/support/text.hpp"
 
 #include <algorithm>
@@ -30,8 +32,10 @@ struct CappedKernel {
   bool is_better() const { return is_compared() && change(1) < 0 && change() <= -least_gain; }
 };
 
-/// The kernels with the most time come first, each with the program's own cap first.
-std::vector<CappedKernel> lines_of(const Rows& rows) {
+/// The kernels with the most time come first, each with the program's own cap first. On the cpu
+/// platform, those with the most idle blocks do.
+std::vector<CappedKernel> lines_of(const Run& run) {
+  const Rows& rows = run.rows;
   const auto stands = std::ranges::find_if(rows, [](const Row& row) {
     return row.variant.timing == Timing::run && row.variant.policy == GridPolicy::Kind::by_default;
   });
@@ -53,8 +57,10 @@ std::vector<CappedKernel> lines_of(const Rows& rows) {
   std::vector<const CappedKernel*> order;
   order.reserve(lines.size());
   for (const CappedKernel& line : lines) order.push_back(&line);
-  std::ranges::stable_sort(order, {}, [](const CappedKernel* line) {
-    return std::pair(-line->own.time->share, std::string_view(line->own.kernel));
+  std::ranges::stable_sort(order, {}, [&](const CappedKernel* line) {
+    const std::uint64_t idle = run.context.device.is_cpu_platform() ? line->own.idle_blocks : 0;
+    return std::tuple(-static_cast<double>(idle), -line->own.time->share,
+                      std::string_view(line->own.kernel));
   });
   std::vector<CappedKernel> sorted;
   sorted.reserve(lines.size());
@@ -70,14 +76,18 @@ std::string remark_on(const CappedKernel& line) {
   return line.is_better() ? "better" : line.change(-1) > 0 ? "worse" : "";
 }
 
-std::vector<std::string> kernel_cells(const CappedKernel& line) {
+std::string idle_cell(const KernelCounts& kernel) {
+  return kernel.watched() > 0 ? std::to_string(kernel.idle_blocks) : "unknown";
+}
+
+std::vector<std::string> kernel_cells(const CappedKernel& line, Format format) {
   const KernelTime& time = line.time();
   const bool has_time = line.is_own() ? time.own_ns > 0 : line.is_compared();
-  return {line.is_own() ? shortened(line.kernel.shown_name(), 60) : "",
+  return {line.is_own() || format == Format::html ? line.kernel.shown_name() : "",
           line.is_own() ? std::to_string(line.kernel.launches) : "",
           line.is_own() && has_time ? fmt::format("{:.1f}%", 100 * time.share) : "",
           line.row.variant.policy.name(),
-          line.kernel.watched() > 0 ? std::to_string(line.kernel.idle_blocks) : "unknown",
+          idle_cell(line.kernel),
           has_time ? format_time(time.own_ns + time.extra_ns) : "",
           line.is_compared() ? format_change(line.change()) : "",
           line.is_compared()
@@ -86,48 +96,136 @@ std::vector<std::string> kernel_cells(const CappedKernel& line) {
           remark_on(line)};
 }
 
-std::string advice_for(const std::vector<CappedKernel>& lines, const RunContext& context) {
-  const std::string tune = "gridfit tune --out profile.json -- " + context.executable;
-  if (std::ranges::all_of(lines, &CappedKernel::has_own_grids))
-    return "Next: try lower caps, such as --blocks-per-cu 1,2,4, or a larger input.";
-  const CappedKernel* best = nullptr;
-  for (const CappedKernel& line : lines) {
-    if (line.is_better() && (best == nullptr || line.time().extra_ns < best->time().extra_ns))
-      best = &line;
+struct RankedKernel {
+  const CappedKernel* own;
+  const CappedKernel* best = nullptr;  ///< Null unless a cap is clearly better than its own.
+  std::string name;
+};
+
+bool wins_more(const CappedKernel& line, const CappedKernel* than) {
+  return line.is_better() && (than == nullptr || line.time().extra_ns < than->time().extra_ns);
+}
+
+/// `table` has a row for each of `lines`, and has shortened their names.
+std::vector<RankedKernel> rank_kernels(const std::vector<CappedKernel>& lines, const Table& table) {
+  std::vector<RankedKernel> kernels;
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    if (lines[i].is_own()) kernels.push_back({&lines[i], nullptr, table.rows[i].front()});
+    if (wins_more(lines[i], kernels.back().best)) kernels.back().best = &lines[i];
   }
-  if (best == nullptr)
-    return "No kernel is clearly faster under these caps, so keep its own, or try more: " + tune;
-  return fmt::format(
-      "The most to win is in {}, whose time changes by {} under cap {}. To give each kernel its "
-      "best cap, and see what the whole program gains: {}",
-      shortened(best->kernel.shown_name(), 60), format_change(best->change()),
-      best->row.variant.policy.name(), tune);
+  return kernels;
+}
+
+/// Follows the kernel's name.
+std::string standing_of(const RankedKernel& kernel, const RunDevice& device) {
+  const KernelCounts& own = kernel.own->kernel;
+  if (device.is_cpu_platform()) {
+    if (own.watched() == 0) return "was not watched, so its idle blocks are unknown";
+    return fmt::format("leaves {} of its {} blocks idle", own.idle_blocks, own.blocks);
+  }
+  const std::string share =
+      fmt::format("takes {:.1f}% of the kernels' time", 100 * own.time->share);
+  if (kernel.best == nullptr) return share + ", and is not clearly faster under any of these caps";
+  return fmt::format("{}, and {} less under {}", share,
+                     format_change(kernel.best->change()).substr(1),
+                     in_words(kernel.best->row.variant.policy));
+}
+
+/// Empty if no kernel has anything to win.
+std::string most_to_win(const std::vector<RankedKernel>& kernels, const RunDevice& device) {
+  const RankedKernel* top = nullptr;
+  if (device.is_cpu_platform()) {
+    if (kernels.front().own->kernel.idle_blocks > 0) top = &kernels.front();
+  } else {
+    for (const RankedKernel& kernel : kernels) {
+      if (kernel.best != nullptr && wins_more(*kernel.best, top != nullptr ? top->best : nullptr))
+        top = &kernel;
+    }
+  }
+  if (top == nullptr) return "";
+  return fmt::format("The most to win is in {}, which as the program stands {}.", top->name,
+                     standing_of(*top, device));
+}
+
+Table ranking_table(const std::vector<RankedKernel>& kernels, const RunDevice& device) {
+  const bool is_cpu = device.is_cpu_platform();
+  Table table{is_cpu ? "Kernels by idle blocks, as the program stands"
+                     : "Kernels by their share of GPU time",
+              {{"rank"},
+               text_column("kernel"),
+               {"launches"},
+               {"blocks"},
+               {"idle blocks"},
+               {"share"},
+               {"time"},
+               {"best cap"},
+               {"change"}}};
+  if (is_cpu) table.columns.resize(5);
+  for (const auto& [own, best, name] : kernels) {
+    table.rows.push_back({std::to_string(table.rows.size() + 1), name,
+                          std::to_string(own->kernel.launches), std::to_string(own->kernel.blocks),
+                          idle_cell(own->kernel), fmt::format("{:.1f}%", 100 * own->time().share),
+                          own->time().own_ns > 0 ? format_time(own->time().own_ns) : "",
+                          (best != nullptr ? best : own)->row.variant.policy.name(),
+                          best != nullptr ? format_change(best->change()) : ""});
+    table.rows.back().resize(table.columns.size());
+  }
+  return table;
+}
+
+NextStep next_step(const std::vector<CappedKernel>& lines, const RunContext& context) {
+  if (std::ranges::all_of(lines, &CappedKernel::has_own_grids))
+    return {"Next, try a larger input, or lower caps:",
+            "gridfit sweep --blocks-per-cu 1,2,4 -- " + context.executable};
+  return {
+      fmt::format("Next, {}give each kernel its best cap, and see what the whole program gains:",
+                  context.device.is_cpu_platform() ? "on a GPU, " : ""),
+      "gridfit tune --out profile.json -- " + context.executable};
 }
 
 }  // namespace
 
-void add_application(Document& document, const Run& run) {
+void add_application(Document& document, const Run& run, Format format) {
   const auto is_unchecked = [](const Row& row) {
     return row.variant.timing == Timing::run && row.status == Status::ok && !row.facts.wrong;
   };
   if (std::ranges::any_of(run.rows, is_unchecked))
     document.context.emplace_back(unchecked_answers_note);
-  const std::vector<CappedKernel> lines = lines_of(run.rows);
+  const std::vector<CappedKernel> lines = lines_of(run);
   if (lines.empty()) return;
-  Table table{"Kernels by their share of GPU time, in one watched run",
+  const RunDevice& device = run.context.device;
+  Table table{"Each kernel under each cap, from watched runs",
               {text_column("kernel"),
                {"launches"},
                {"share"},
                {"cap"},
                {"idle blocks"},
-               {"time"},
+               {time_title(device)},
                {"change"},
                {"95% interval"},
                text_column("")}};
-  for (const CappedKernel& line : lines) table.rows.push_back(kernel_cells(line));
+  for (const CappedKernel& line : lines) table.rows.push_back(kernel_cells(line, format));
+  table.shorten("kernel");
+  const std::vector<RankedKernel> kernels = rank_kernels(lines, table);
   table.prune();
+
+  if (std::string finding = most_to_win(kernels, device); !finding.empty()) {
+    document.findings.push_back(std::move(finding));
+  } else if (!device.is_cpu_platform()) {
+    document.findings.emplace_back(
+        "No kernel is clearly faster under these caps than under its own.");
+  }
+  document.next = next_step(lines, run.context);
+  if (format == Format::html) {
+    document.tables.emplace_back(ranking_table(kernels, device)).whole_names = table.whole_names;
+    document.picker = {"kernel"};
+    for (const RankedKernel& kernel : kernels) {
+      document.picker.topics.push_back({kernel.name,
+                                        {fmt::format("As the program stands, {} {}.", kernel.name,
+                                                     standing_of(kernel, device))}});
+    }
+  }
   document.tables.push_back(std::move(table));
-  document.findings.push_back(advice_for(lines, run.context));
 }
 
 }  // namespace gridfit::tools

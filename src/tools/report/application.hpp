@@ -5,8 +5,8 @@
 
 namespace gridfit::tools {
 
-/// For an application's sweep: whether its answers were checked, a table of its kernels, and, as
-/// the last finding, what to do.
-void add_application(Document& document, const Run& run);
+/// For an application's sweep: whether its answers were checked, its kernels in order, and what to
+/// do next.
+void add_application(Document& document, const Run& run, Format format);
 
 }  // namespace gridfit::tools

@@ -31,7 +31,7 @@ std::vector<Series> arrange(const Rows& rows) {
                                     : has_policy ? ""
                                                  : group_name});
     }
-    groups[place->second].entries.push_back({&row});
+    groups[place->second].entries.push_back({&row, row.is_measured() ? row.typical() : 0});
   }
   return all;
 }
@@ -48,7 +48,7 @@ void compare_with_reference(Group& group) {
     reference = group.find(GridPolicy::Kind::by_default);
   if (reference == nullptr) reference = group.find(32);
   if (reference == nullptr) reference = &*first;
-  group.reference = reference->policy();
+  group.reference = reference;
   for (Entry& entry : group.entries) {
     if (&entry == reference || !is_comparable(entry)) continue;
     entry.has_reference_grids = launch_the_same_grids(*reference->row, *entry.row);
@@ -64,11 +64,72 @@ void mark_clear(const std::vector<Entry*>& family) {
   for (std::size_t i = 0; i < family.size(); ++i) family[i]->is_clear = adjusted[i] <= 0.05;
 }
 
+/// One cap for each set of grids: the reference, or else the lowest.
+std::vector<const Entry*> distinct_caps(Group& group) {
+  std::vector<Entry*> caps;
+  for (Entry& entry : group.entries) {
+    if (entry.is_cap() && entry.row->is_measured()) caps.push_back(&entry);
+  }
+  std::ranges::sort(caps, std::less(), &Entry::policy);
+  std::vector<const Entry*> distinct;
+  for (Entry* cap : caps) {
+    // Grids grow with the cap, so a number can only repeat those of the one before it.
+    const auto from = distinct.end() -
+                      (cap->policy().is_capped() && !distinct.empty() ? 1 : std::ssize(distinct));
+    const auto same = std::find_if(from, distinct.end(), [&](const Entry* other) {
+      return cap != group.reference && launch_the_same_grids(*other->row, *cap->row);
+    });
+    if (same != distinct.end()) cap->twin = *same;
+    if (cap->has_reference_grids && group.reference->is_cap()) cap->twin = group.reference;
+    if (cap->twin == nullptr) distinct.push_back(cap);
+  }
+  return distinct;
+}
+
+void rank_caps(Group& group) {
+  std::vector<const Entry*> caps = distinct_caps(group);
+  if (caps.empty()) return;
+  std::ranges::sort(caps, {}, [](const Entry* cap) { return std::pair(cap->cost(), cap); });
+  group.best = caps.front();
+  for (const Entry* other : std::span(caps).subspan(1)) {
+    group.rival = other;
+    group.lead = group.lead_of(*group.best, *other);
+    if (group.lead != Lead::none) break;
+    group.as_good.push_back(other);
+  }
+  if (group.reference->is_cap() && group.reference != group.best) {
+    group.rival = group.reference;
+    group.lead = group.lead_of(*group.best, *group.rival);
+  }
+}
+
 }  // namespace
 
 const Entry* Group::find(const GridPolicy& policy) const {
   const auto found = std::ranges::find(entries, policy, &Entry::policy);
   return found != entries.end() && found->row->is_measured() ? &*found : nullptr;
+}
+
+Lead Group::lead_of(const Entry& better, const Entry& worse) const {
+  if (better.cost() >= worse.cost()) return Lead::none;
+  const Entry* const compared = &worse == reference    ? &better
+                                : &better == reference ? &worse
+                                                       : nullptr;
+  const bool is_known = compared != nullptr && compared->shift;
+  const Shift shift = is_known ? *compared->shift : shift_between(*worse.row, *better.row);
+  const bool has_too_few_samples = shift.least_p > 0.025;
+  if (has_too_few_samples) return Lead::unproven;
+  if ((is_known && compared == &worse ? shift.p_larger : shift.p_smaller) > 0.025)
+    return Lead::none;
+  return is_known && !compared->is_clear ? Lead::unproven : Lead::clear;
+}
+
+Shift Group::shown_change(const Entry& entry) const {
+  Shift change = entry.change();
+  if (reference->typical > 0) change.estimate = entry.typical / reference->typical - 1;
+  change.low = std::min(change.low, change.estimate);
+  change.high = std::max(change.high, change.estimate);
+  return change;
 }
 
 std::vector<Series> compare_policies(const Run& run) {
@@ -79,11 +140,13 @@ std::vector<Series> compare_policies(const Run& run) {
       compare_with_reference(group);
       for (Entry& entry : group.entries) {
         if (entry.shift)
-          families[is_eight_against_32(group.reference, entry.policy()) ? 1 : 0].push_back(&entry);
+          families[is_eight_against_32(group.reference->policy(), entry.policy()) ? 1 : 0]
+              .push_back(&entry);
       }
     }
   }
   for (const auto& family : families) mark_clear(family);
+  for (Series& series : all) std::ranges::for_each(series.groups, rank_caps);
   return all;
 }
 

@@ -9,33 +9,61 @@ namespace gridfit::tools {
 struct Entry {
   const GridPolicy& policy() const { return row->variant.policy; }
 
-  /// The shift as it is shown: in the row's own figure, which for a rate rises as the cost falls.
+  /// Whether a program can be given it: not `exact`, say, which needs a count that it lacks.
+  bool is_cap() const { return policy().can_be_imposed(); }
+
+  /// The typical figure, turned so that lower is better.
+  double cost() const { return row->figures_goal() == Goal::higher_metric ? 1 / typical : typical; }
+
+  /// The shift in the row's own figure, which for a rate rises as the cost falls.
   Shift change() const { return shift->as_change_in(row->figures_goal()); }
 
+  /// Its interval excludes zero, but among so many comparisons that could be chance.
+  bool is_unproven() const { return shift && !is_clear && (shift->low > 0 || shift->high < 0); }
+
   const Row* row;
+  double typical = 0;
   std::optional<Shift> shift;  ///< Of its cost, from that of the group's reference.
   bool is_clear = false;       ///< Significant, after correcting for the number of comparisons.
   bool has_reference_grids = false;  ///< And so no shift, which would be noise.
+  const Entry* twin = nullptr;  ///< A cap that launched the same grids, and is ranked for both.
 };
+
+/// How far the samples bear out that one entry is better than another.
+enum class Lead : std::uint8_t { none, unproven, clear };
 
 /// One case under every policy.
 struct Group {
   std::string name;
   std::string label;  ///< Its size, or its name if it has none.
   std::vector<Entry> entries;
-  GridPolicy reference;  ///< The policy `peer` if it was measured, else cap 32, else the first.
+
+  /// The `peer` if it was measured, else the program as it stands, else cap 32, else the first.
+  const Entry* reference = nullptr;
+  const Entry* best = nullptr;        ///< The cap with the best median.
+  const Entry* rival = nullptr;       ///< The reference, or else the nearest cap that is worse.
+  Lead lead = Lead::none;             ///< Of the best over its rival.
+  std::vector<const Entry*> as_good;  ///< The caps nearest the best, while it has no lead.
 
   /// Null unless it was measured.
   const Entry* find(const GridPolicy& policy) const;
+
+  Lead lead_of(const Entry& better, const Entry& worse) const;
+
+  /// Between the two medians, so that it agrees with the figures beside it. The interval is
+  /// widened, if need be, to hold that.
+  Shift shown_change(const Entry& entry) const;
 };
 
 /// Groups that differ only in size.
 struct Series {
-  std::string name;
+  std::string name;  ///< Empty for rows that name no policy.
   std::vector<Group> groups;
 };
 
-/// Points into `run`.
+using SomeSeries = std::span<const Series>;
+
+/// Points into `run`, and into itself.
 std::vector<Series> compare_policies(const Run& run);
 
 /// Cap 8 against cap 32, which is judged apart from all other comparisons.
@@ -48,12 +76,10 @@ struct IdlePrice {
   Interval ns_per_block;
   std::string benchmark;
   std::uint64_t block = 0;
+  std::string series;
 };
 
 /// For each series, from its smallest case whose rows differ only in their idle blocks.
-std::vector<IdlePrice> idle_prices(const std::vector<Series>& all);
-
-/// What was found, in a sentence or two.
-std::vector<std::string> findings_of(const std::vector<Series>& all);
+std::vector<IdlePrice> idle_prices(SomeSeries all);
 
 }  // namespace gridfit::tools

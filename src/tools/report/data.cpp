@@ -1,6 +1,7 @@
 // The report as plain numbers, for CSV and JSON.
 
 #include "protocol/messages.hpp"
+#include "tools/report/findings.hpp"
 #include "tools/report/report.hpp"
 #include "tools/results/google_benchmark.hpp"
 #include "tools/support/json_writer.hpp"
@@ -48,7 +49,7 @@ void for_each_column(const Group& group, const Entry& entry, const VisitText& te
   number("gb_per_second", row.rate(facts.bytes));
   number("algbw", row.rate(facts.algbw_bytes));
   number("busbw", row.rate(facts.busbw_bytes));
-  text("reference", is_compared ? group.reference.name() : std::string());
+  text("reference", is_compared ? group.reference->policy().name() : std::string());
   number("change", number_if(is_compared, change.estimate));
   number("change_low", number_if(is_bounded, change.low));
   number("change_high", number_if(is_bounded, change.high));
@@ -101,7 +102,10 @@ void write_report(JsonWriter& json, const Results& results, const IdleCosts& cos
   const std::vector<Series> all = compare_policies(results);
   write_context(json, results.context);
   json.field("problems", results.problems);
-  json.field("findings", findings_of(all));
+  std::vector<std::string> findings = findings_of(all, results.context.device, costs);
+  if (std::string founding = eight_against_32(all, results.context.device); !founding.empty())
+    findings.push_back(std::move(founding));
+  json.field("findings", findings);
   json.objects("idle_block_prices", idle_prices(all), [&](const IdlePrice& price) {
     json.field("name", price.name);
     json.field("ns", price.ns_per_block.estimate);
@@ -123,7 +127,8 @@ void write_report(JsonWriter& json, const Results& results, const IdleCosts& cos
       json.field("idle_ns_origin", cost->origin);
     }
     if (entry.row->figures_goal() == Goal::higher_metric) json.field("better", "higher");
-    if (entry.has_reference_grids) json.field("same_grids_as", group.reference.name());
+    if (entry.has_reference_grids) json.field("same_grids_as", group.reference->policy().name());
+    if (&entry == group.best && group.rival != nullptr) json.field("is_best", true);
     json.close();
   });
   json.close();

@@ -1,4 +1,7 @@
-#include "tools/report/comparison.hpp"
+#include "tools/report/findings.hpp"
+
+#include "tools/report/best_cap.hpp"
+#include "tools/report/idle_blocks.hpp"
 #include "tools/support/text.hpp"
 
 #include <fmt/ranges.h>
@@ -39,15 +42,9 @@ struct Tally {
   }
 };
 
-std::string in_words(const GridPolicy& policy) {
-  if (policy.is_capped()) return "cap " + policy.name();
-  if (policy == GridPolicy::Kind::none) return "no cap";
-  return policy == GridPolicy::Kind::peer ? "the peer library" : "the " + policy.name() + " policy";
-}
-
 /// "faster in 11, by up to 75.5% (95% interval 72.8% to 77.4%; saxpy/float/device/size:1024)"
 std::string clause(const ClearCases& side) {
-  const Shift change = side.entry->change();
+  const Shift change = side.group->shown_change(*side.entry);
   const bool is_better = side.entry->shift->estimate < 0;
   const bool is_time = side.entry->row->metrics.empty();
   const bool falls = change.estimate < 0;
@@ -96,16 +93,16 @@ std::string sentence(const Tally& tally, std::size_t family_size) {
                             counted(tally.cases_with_same_grids, "more case"));
 }
 
-std::vector<Tally> tally_all(const std::vector<Series>& all) {
+std::vector<Tally> tally_all(SomeSeries all) {
   std::map<std::pair<GridPolicy, GridPolicy>, Tally> tallies;
   for (const Series& series : all) {
     for (const Group& group : series.groups) {
       for (const Entry& entry : group.entries) {
         if (!entry.shift && !entry.has_reference_grids) continue;
-        Tally& tally = tallies
-                           .try_emplace({group.reference, entry.policy()},
-                                        Tally{group.reference, entry.policy()})
-                           .first->second;
+        const GridPolicy& reference = group.reference->policy();
+        Tally& tally =
+            tallies.try_emplace({reference, entry.policy()}, Tally{reference, entry.policy()})
+                .first->second;
         ++(entry.shift ? tally.cases : tally.cases_with_same_grids);
         if (!entry.shift) continue;
         tally.least_p = std::min(tally.least_p, entry.shift->least_p);
@@ -122,33 +119,72 @@ std::vector<Tally> tally_all(const std::vector<Series>& all) {
   return best_first;
 }
 
+/// For rows that have nothing to be compared with.
+std::string slowest_in_words(SomeSeries all) {
+  std::vector<std::pair<double, const Row*>> times;
+  for (const Series& series : all) {
+    for (const Group& group : series.groups) {
+      for (const Entry& entry : group.entries) {
+        if (entry.row->is_measured()) times.emplace_back(entry.row->typical_ns(), entry.row);
+      }
+    }
+  }
+  if (times.empty()) return "Nothing was measured.";
+  const auto [quickest, slowest] =
+      std::ranges::minmax(times, {}, [](auto each) { return each.first; });
+  const auto named = [](auto each) {
+    return fmt::format("{}, at {}", shortened(each.second->name, 200), format_time(each.first));
+  };
+  if (times.size() == 1) return fmt::format("The only benchmark is {}.", named(slowest));
+  return fmt::format("The slowest of {} is {}. The quickest is {}.",
+                     counted(times.size(), "benchmark"), named(slowest), named(quickest));
+}
+
 }  // namespace
 
-std::vector<std::string> findings_of(const std::vector<Series>& all) {
-  std::vector<Tally> others = tally_all(all);
-  if (!others.empty() && others.front().cases == 0) {
-    return {
-        "The cap never changed a grid, so there is nothing to compare: every launch was small "
-        "enough for the lowest cap, or took no cap."};
-  }
+std::string in_words(const GridPolicy& policy) {
+  using Kind = GridPolicy::Kind;
+  if (policy.is_capped()) return "cap " + policy.name();
+  if (policy == Kind::none) return "an uncapped grid";
+  if (policy == Kind::by_default) return "the default cap";
+  return policy == Kind::peer ? "the peer library" : "the " + policy.name() + " grid";
+}
+
+std::string capitalised(std::string sentence) {
+  sentence.front() = static_cast<char>(std::toupper(sentence.front()));
+  return sentence;
+}
+
+std::vector<std::string> findings_of(SomeSeries all, const RunDevice& device,
+                                     const IdleCosts& costs) {
+  const std::vector<Tally> tallies = tally_all(all);
   std::vector<std::string> findings;
-  const auto eight = std::ranges::find_if(
-      others, [](const Tally& t) { return is_eight_against_32(t.reference, t.policy); });
-  double to_beat = INFINITY;
-  if (eight != others.end()) {
-    findings.push_back(sentence(*eight, eight->cases));
-    to_beat = eight->mean_shift();
-    others.erase(eight);
+  if (!tallies.empty() && tallies.front().cases == 0) {
+    findings.emplace_back(
+        "The cap never changed a grid, so there is nothing to compare: every launch was small "
+        "enough for the lowest cap, or took no cap.");
   }
-  if (others.empty() || others.front().cases == 0) return findings;
+  if (device.is_cpu_platform()) {
+    findings.push_back(idle_blocks_in_words(all, device, costs));
+    return findings;
+  }
+  if (findings.empty()) findings = best_caps_in_words(all);
   std::size_t comparisons = 0;
-  for (const Tally& tally : others) comparisons += tally.cases;
-  const Tally& best = others.front();
-  // A second policy is worth a sentence only if it does clearly better than cap 8.
-  if (std::isinf(to_beat) || (best.better.count > 0 && best.mean_shift() < to_beat - 0.03)) {
-    findings.push_back(sentence(best, comparisons));
-  }
+  for (const Tally& tally : tallies) comparisons += tally.cases;
+  const auto untold = std::ranges::find_if(tallies, [&](const Tally& tally) {
+    return tally.cases > 0 && (findings.empty() || tally.reference == GridPolicy::Kind::peer);
+  });
+  if (untold != tallies.end()) findings.push_back(sentence(*untold, comparisons));
+  if (findings.empty()) findings.push_back(slowest_in_words(all));
   return findings;
+}
+
+std::string eight_against_32(SomeSeries all, const RunDevice& device) {
+  if (device.is_cpu_platform()) return "";
+  for (const Tally& tally : tally_all(all)) {
+    if (is_eight_against_32(tally.reference, tally.policy)) return sentence(tally, tally.cases);
+  }
+  return "";
 }
 
 }  // namespace gridfit::tools

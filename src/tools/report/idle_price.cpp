@@ -44,11 +44,12 @@ std::optional<IdlePrice> price_in(const Group& group) {
 
 }  // namespace
 
-std::vector<IdlePrice> idle_prices(const std::vector<Series>& all) {
+std::vector<IdlePrice> idle_prices(SomeSeries all) {
   std::vector<IdlePrice> prices;
   for (const Series& series : all) {
     for (const Group& group : series.groups) {
       if (std::optional<IdlePrice> price = price_in(group)) {
+        price->series = series.name;
         prices.push_back(std::move(*price));
         break;
       }

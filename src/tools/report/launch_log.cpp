@@ -100,6 +100,7 @@ Document report(const LaunchLog& log, Format format, const IdleCosts& costs) {
   if (format == Format::csv) return document;
 
   table.put_last("name");
+  if (format == Format::html) table.shorten("name");
   table.prune();
   document.context.push_back(log.device.description() + ".");
   for (const std::string& problem : log.problems)

@@ -2,186 +2,139 @@
 
 #include "protocol/messages.hpp"
 #include "tools/report/application.hpp"
+#include "tools/report/best_cap.hpp"
+#include "tools/report/findings.hpp"
+#include "tools/report/idle_blocks.hpp"
+#include "tools/report/tables.hpp"
 #include "tools/support/text.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
-#include <cmath>
 #include <map>
 
 namespace gridfit::tools {
 namespace {
 
-std::string count_cell(std::optional<std::uint64_t> count) {
-  return count ? std::to_string(*count) : "";
-}
-
-std::string figure_cell(std::optional<double> figure) {
-  if (!figure) return "";
-  const double size = std::abs(*figure);
-  return size < 0.01 && size > 0 ? fmt::format("{:.1e}", *figure)
-                                 : fmt::format("{:.{}f}", *figure,
-                                               size < 10    ? 2
-                                               : size < 100 ? 1
-                                                            : 0);
-}
-
-std::string remark(const Entry& entry) {
-  const Row& row = *entry.row;
-  if (row.status != Status::ok) return std::string(to_string(row.status));
-  std::string text = !entry.is_clear ? "" : entry.shift->estimate < 0 ? "better" : "worse";
-  if (entry.has_reference_grids) text = "same grid";
-  if (row.is_unsettled) text += text.empty() ? "unsettled" : ", unsettled";
-  return text;
-}
-
-std::vector<std::string> cells_of(const Group& group, const Entry& entry) {
-  const Row& row = *entry.row;
-  const bool is_collective = row.facts.algbw_bytes.has_value();
-  const Shift change = entry.shift ? entry.change() : Shift();
-  const bool is_bounded = entry.shift && std::isfinite(entry.shift->high);
-  const bool is_reference = group.entries.size() > 1 && entry.policy() == group.reference;
-  return {group.label,
-          entry.policy().name(),
-          count_cell(row.facts.launches),
-          count_cell(row.facts.blocks),
-          count_cell(row.facts.grid),
-          figure_cell(row.facts.waves_per_cu),
-          count_cell(row.facts.idle_blocks),
-          count_cell(row.facts.trips),
-          row.is_measured() ? format_time(row.typical_ns()) : "",
-          row.is_measured() && !row.metrics.empty() ? fmt::format("{:.6g}", row.typical()) : "",
-          row.times.size() > 1 ? fmt::format("{:.1f}%", 100 * spread(row.figures())) : "",
-          is_collective ? "" : figure_cell(row.rate(row.facts.bytes)),
-          figure_cell(row.rate(row.facts.algbw_bytes)),
-          figure_cell(row.rate(row.facts.busbw_bytes)),
-          is_collective ? count_cell(row.facts.wrong) : "",
-          entry.shift    ? format_change(change.estimate)
-          : is_reference ? "base"
-                         : "",
-          is_bounded ? format_change(change.low) + " to " + format_change(change.high) : "",
-          remark(entry)};
-}
-
-Table series_table(const Series& series) {
-  Table table{series.name,
-              {series.name.empty() ? text_column("name") : Column{"size"},
-               {"policy"},
-               {"launches"},
-               {"blocks"},
-               {"grid"},
-               {"waves/CU"},
-               {"idle"},
-               {"trips"},
-               {"time"},
-               {"metric"},
-               {"spread"},
-               {"GB/s"},
-               {"algbw"},
-               {"busbw"},
-               {"wrong"},
-               {"change"},
-               {"95% interval"},
-               text_column("")}};
-  for (const Group& group : series.groups) {
-    for (const Entry& entry : group.entries) table.rows.push_back(cells_of(group, entry));
-  }
-  table.prune();
-  return table;
-}
-
-Table price_table(const std::vector<Series>& all) {
-  Table table{"The price of an idle block",
-              {text_column("case"), {"ns per block"}, {"95% interval"}}};
-  for (const IdlePrice& each : idle_prices(all)) {
-    const Interval& price = each.ns_per_block;
-    table.rows.push_back({each.name, figure_cell(price.estimate),
-                          std::isfinite(price.low)
-                              ? figure_cell(price.low) + " to " + figure_cell(price.high)
-                              : "needs 6 samples"});
-  }
-  return table;
-}
-
-Table peer_table(const std::vector<Series>& all) {
-  Table table{"Against the peer library and a device-to-device copy",
-              {text_column("case"),
-               {"policy"},
-               {"times the peer's speed"},
-               {"share of the copy's bandwidth"}}};
-  for (const Series& series : all) {
-    for (const Group& group : series.groups) {
-      const Entry* const peer = group.find(GridPolicy::Kind::peer);
-      const Entry* const copy = group.find(GridPolicy::Kind::memcpy);
-      if (peer == nullptr && copy == nullptr) continue;
-      const std::optional<double> ceiling =
-          copy == nullptr ? std::nullopt : copy->row->rate(copy->row->facts.bytes);
-      for (const Entry& ours : group.entries) {
-        if (&ours == peer || &ours == copy || !ours.row->is_measured()) continue;
-        const std::optional<double> rate = ours.row->rate(ours.row->facts.bytes);
-        table.rows.push_back(
-            {group.name, ours.policy().name(),
-             peer == nullptr ? "" : figure_cell(peer->row->typical() / ours.row->typical()),
-             rate && ceiling ? fmt::format("{:.0f}%", 100 * *rate / *ceiling) : ""});
-      }
-    }
-  }
-  table.prune();
-  return table;
-}
-
-/// The cpu platform's grids are the real device's, so the cost of their idle blocks has a bound.
-void add_idle_costs(Document& document, const Results& results, const IdleCosts& costs) {
-  std::map<GridPolicy, std::pair<const Row*, IdleCost>> dearest;
-  bool any_without_figure = false;
-  for (const Row& row : results.rows) {
-    if (row.facts.idle_blocks.value_or(0) == 0) continue;
-    const std::optional<IdleCost> cost = costs.of(row, results.context.device);
-    any_without_figure |= !cost;
-    if (!cost) continue;
-    auto& kept = dearest[row.variant.policy];
-    if (kept.first == nullptr || cost->ns > kept.second.ns) kept = {&row, *cost};
-  }
-  if (any_without_figure) document.notes.emplace_back(no_idle_cost);
-  if (dearest.empty()) return;
-
-  const auto& [worst, its_cost] = std::ranges::max_element(dearest, {}, [](const auto& each) {
-                                    return each.second.second.ns;
-                                  })->second;
-  const char* const per = worst->kernels.empty() ? "a launch" : "a run";
-  document.findings.push_back(
-      fmt::format("On the real device, the idle blocks of policy {} cost {}.",
-                  worst->variant.policy.name(), its_cost.in_words(per)));
-  Table& table = document.tables.emplace_back(
-      Table{fmt::format("What idle blocks can cost {} on the real device", per),
-            {{"policy"}, {"most idle blocks"}, {"at most about"}, text_column("from")}});
-  for (const auto& [policy, found] : dearest) {
-    table.rows.push_back({policy.name(), std::to_string(*found.first->facts.idle_blocks),
-                          format_bound(found.second.ns), found.second.origin});
-  }
+Document start_document(const Results& results, SomeSeries all, const IdleCosts& costs) {
+  const RunDevice& device = results.context.device;
+  Document document{"gridfit report"};
+  if (!device.description().empty()) document.context.push_back(device.description() + ".");
+  for (const std::string& problem : results.problems)
+    document.findings.push_back("Incomplete: " + problem + ".");
+  if (const auto failed = std::ranges::count(results.rows, Status::failed, &Row::status))
+    document.findings.push_back(counted(failed, "row") + " failed.");
+  for (std::string& finding : findings_of(all, device, costs))
+    document.findings.push_back(std::move(finding));
+  return document;
 }
 
 /// Rows that were skipped or failed for the same reason share a note.
-void add_notes(Document& document, const Results& results) {
+void add_troubles(Document& document, const Rows& rows) {
   std::map<std::pair<Status, std::string>, std::pair<const Row*, std::size_t>> reasons;
-  bool any_unsettled = false;
-  bool any_host_gaps = false;
-  for (const Row& row : results.rows) {
+  for (const Row& row : rows) {
     if (row.status != Status::ok)
       ++reasons.try_emplace({row.status, row.message}, &row, 0).first->second.second;
-    any_unsettled |= row.is_unsettled;
-    any_host_gaps |= row.facts.includes_host_gaps;
   }
-  for (const auto& [reason, rows] : reasons) {
-    const std::string more = rows.second > 1 ? " and " + counted(rows.second - 1, "more row") : "";
-    document.notes.push_back(
-        fmt::format("{}{} {}: {}", rows.first->name, more, to_string(reason.first), reason.second));
+  for (const auto& [reason, alike] : reasons) {
+    const std::string more =
+        alike.second > 1 ? " and " + counted(alike.second - 1, "more row") : "";
+    document.notes.push_back(fmt::format("{}{} {}: {}", alike.first->name, more,
+                                         to_string(reason.first), reason.second));
   }
-  if (any_unsettled)
-    document.notes.emplace_back(
-        "An unsettled row's median was still not known to 1% when sampling stopped.");
-  if (any_host_gaps)
+  if (std::ranges::any_of(rows, [](const Row& row) { return row.facts.includes_host_gaps; }))
     document.notes.emplace_back(
         "Some launches wait for the device, so their times include the host's gaps.");
+}
+
+template <class Test>
+bool any_entry(SomeSeries all, const Test& test) {
+  return std::ranges::any_of(all, [&](const Series& series) {
+    return std::ranges::any_of(series.groups, [&](const Group& group) {
+      return std::ranges::any_of(group.entries, test);
+    });
+  });
+}
+
+/// What the words in rows' names mean, for those that are used.
+std::string glossary(const Rows& rows) {
+  std::vector<std::string_view> meanings;
+  const auto explain = [&](std::string_view meaning, const auto& is_used) {
+    if (std::ranges::any_of(rows, is_used)) meanings.push_back(meaning);
+  };
+  explain(
+      "device: only the GPU knows the count of items, so the host launches all that the cap "
+      "allows.",
+      [](const Row& row) { return !row.subject.data_type.empty() && !row.subject.host_count; });
+  explain("host: the host knows it.", [](const Row& row) { return row.subject.host_count; });
+  explain("cold: after a cache flush.",
+          [](const Row& row) { return row.variant.timing == Timing::cold; });
+  explain("batched: back to back.",
+          [](const Row& row) { return row.variant.timing == Timing::batched; });
+  return fmt::format("{}", fmt::join(meanings, " "));
+}
+
+/// What the policies that are not numbers mean, for those that `table` has a column for.
+void explain_policies(Table& table) {
+  const auto explain = [&](std::string_view title, std::string_view meaning) {
+    if (table.has_column(title))
+      table.legend += fmt::format("{}{}: {}.", table.legend.empty() ? "" : " ", title, meaning);
+  };
+  explain("default", "the cap that a program gets unasked");
+  explain("exact", "as if the host knew the count");
+  explain("learned", "sized by earlier counts, with a LearnedCount");
+}
+
+std::string price_in_words(const std::vector<IdlePrice>& prices) {
+  if (prices.empty()) return "";
+  const auto [least, most] = std::ranges::minmax(
+      prices, {}, [](const IdlePrice& price) { return price.ns_per_block.estimate; });
+  const std::string low = figure_cell(std::max(least.ns_per_block.estimate, 0.0));
+  const std::string high = figure_cell(std::max(most.ns_per_block.estimate, 0.0));
+  return fmt::format("An idle block costs {} ns. ", low == high ? low : low + " to " + high);
+}
+
+void add_tables(Document& document, SomeSeries all, const RunDevice& device, Format format,
+                const IdleCosts& costs) {
+  std::vector<Table>& tables = document.tables;
+  const bool is_page = format == Format::html;
+  const auto add_ranking = [&] {
+    tables.push_back(best_cap_table(all, device));
+    if (is_page) explain_policies(tables.emplace_back(heat_map(all, device)));
+  };
+  if (device.is_cpu_platform()) {
+    // Other formats have these counts in their rows, which a page folds away with the CPU times.
+    if (is_page) explain_policies(tables.emplace_back(idle_block_table(all)));
+    tables.push_back(idle_cost_table(all, device, costs));
+  } else {
+    add_ranking();
+  }
+  document.tables_before_charts = tables.size();
+  if (device.is_cpu_platform() && is_page) add_ranking();
+  for (const Series& series : all) {
+    if (series.name.empty()) {
+      Table& table = tables.emplace_back(slowest_first_table(series, device));
+      if (is_page) table.shorten("name");
+    } else if (!is_page) {
+      tables.push_back(rows_table({&series, 1}, device));
+    }
+  }
+  if (is_page) {
+    Table& table = tables.emplace_back(rows_table(all, device));
+    table.title = device.is_cpu_platform() ? "Every row, with its CPU time" : "Every row";
+    table.is_folded = device.is_cpu_platform() && !tables.front().rows.empty();
+  }
+  tables.push_back(price_table(all, device));
+  tables.push_back(peer_table(all, device));
+}
+
+Picker benchmark_picker(SomeSeries all, const RunDevice& device, const IdleCosts& costs) {
+  Picker picker{"benchmark"};
+  for (const Series& series : all) {
+    if (!series.name.empty() && all.size() > 1)
+      picker.topics.push_back({series.name, findings_of({&series, 1}, device, costs)});
+  }
+  return picker;
 }
 
 }  // namespace
@@ -194,31 +147,60 @@ std::optional<IdleCost> idle_cost_of(const Row& row, const RunDevice& device,
 Document report(const Results& results, Format format, const IdleCosts& costs) {
   const RunDevice& device = results.context.device;
   const std::vector<Series> all = compare_policies(results);
-  Document document{"gridfit report"};
   if (format == Format::csv) {
+    Document document;
     document.tables.push_back(flat_table(device, all, costs));
     return document;
   }
-  if (!device.description().empty()) document.context.push_back(device.description() + ".");
+  Document document = start_document(results, all, costs);
   if (device.is_cpu_platform()) document.context.emplace_back(protocol::cpu_note);
-
-  for (const std::string& problem : results.problems)
-    document.findings.push_back("Incomplete: " + problem + ".");
-  if (const auto failed = std::ranges::count(results.rows, Status::failed, &Row::status)) {
-    document.findings.push_back(counted(failed, "row") + " failed.");
+  if (format == Format::html) {
+    document.picker = benchmark_picker(all, device, costs);
+    document.charts = charts_json(all, device);
   }
-  for (std::string& finding : findings_of(all)) document.findings.push_back(std::move(finding));
-  if (document.findings.empty())
-    document.findings.emplace_back(
-        "No case was measured under two policies, so nothing is compared.");
+  add_application(document, results, format);
+  add_tables(document, all, device, format, costs);
 
-  for (const Series& series : all) document.tables.push_back(series_table(series));
-  document.tables.push_back(price_table(all));
-  if (device.is_cpu_platform()) add_idle_costs(document, results, costs);
-  document.tables.push_back(peer_table(all));
-  add_application(document, results);
-  add_notes(document, results);
-  if (format == Format::html) document.charts = charts_json(all);
+  add_troubles(document, results.rows);
+  const auto note = [&](std::string text) {
+    if (!text.empty()) document.notes.push_back(std::move(text));
+  };
+  note(glossary(results.rows));
+  if (std::ranges::any_of(results.rows, &Row::is_unsettled))
+    note("An unsettled row's median was still not known to 1% when sampling stopped.");
+  if (any_entry(all, &Entry::is_unproven))
+    note(
+        "An unproven row's interval excludes zero, but among so many comparisons some do so by "
+        "chance. More --repetitions would tell.");
+  note(eight_against_32(all, device));
+  return document;
+}
+
+Document summary(const Results& results, const IdleCosts& costs, std::string_view program) {
+  const RunDevice& device = results.context.device;
+  const std::vector<Series> all = compare_policies(results);
+  Document document = start_document(results, all, costs);
+  document.leads_with_findings = true;
+  add_troubles(document, results.rows);
+  std::string closing = glossary(results.rows) + " ";
+  if (device.is_cpu_platform()) {
+    document.context.emplace_back(
+        "No GPU ran this. The grids and idle blocks are exactly those of the real device.");
+    document.tables = {idle_block_table(all), idle_cost_table(all, device, costs)};
+    explain_policies(document.tables.front());
+    closing += "--details adds the CPU times, which say nothing about a GPU.";
+    document.next = {
+        "Next, launch your own program's kernels through gridfit, and count their idle blocks:",
+        fmt::format("GRIDFIT_LOG=log.json ./your-app && {} report log.json", program)};
+  } else {
+    document.tables = {best_cap_table(all, device), peer_table(all, device)};
+    if (document.tables.front().rows.empty()) return report(results, Format::table, costs);
+    closing += price_in_words(idle_prices(all)) + "--details shows every row.";
+    document.next = {
+        "Next, launch your own program's kernels through gridfit, and give each its best cap:",
+        fmt::format("{} tune --out profile.json -- ./your-app", program)};
+  }
+  document.notes.push_back(std::move(closing));
   return document;
 }
 

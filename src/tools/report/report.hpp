@@ -8,6 +8,10 @@ namespace gridfit::tools {
 /// For CSV, one table of plain numbers. For HTML, with charts.
 Document report(const Results& results, Format format, const IdleCosts& costs = {});
 
+/// The answer alone, for a terminal: a line for each case, no CPU time, and a command to try next.
+/// `program` is how the user runs gridfit.
+Document summary(const Results& results, const IdleCosts& costs, std::string_view program);
+
 /// A launch log's kernels, by their idle blocks.
 Document report(const LaunchLog& log, Format format, const IdleCosts& costs = {});
 
@@ -22,6 +26,6 @@ std::optional<IdleCost> idle_cost_of(const Row& row, const RunDevice& device,
                                      const IdleCosts& costs);
 
 /// Empty if there is nothing to draw.
-std::string charts_json(const std::vector<Series>& all);
+std::string charts_json(SomeSeries all, const RunDevice& device);
 
 }  // namespace gridfit::tools
