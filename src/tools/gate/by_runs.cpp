@@ -123,11 +123,10 @@ class RunJudge {
   void judge_outstanding(const TimedRow& timed, double own_change, double error) const {
     const bool has_lone_run = timed.levels.base.size() == 1 || timed.levels.head.size() == 1;
     const double at_best = timed.change_at_best.value_or(timed.levels.change) - shared_slowdown();
-    if (shared_outcome_ == Outcome::regressed || !has_lone_run) {
-      timed.judgement->outcome = Outcome::regressed;
-    } else if (own_change <= reach_of_noise_) {
+    const bool may_be_disturbed = has_lone_run && shared_outcome_ != Outcome::regressed;
+    if (may_be_disturbed && own_change <= reach_of_noise_) {
       doubt(timed, "slower, but other rows moved about as far the other way", error, own_change);
-    } else if (at_best < own_change / 3) {
+    } else if (may_be_disturbed && at_best < own_change / 3) {
       doubt(timed, "slower, but not in its quickest samples", error, own_change);
     } else {
       timed.judgement->outcome = Outcome::regressed;

@@ -48,11 +48,11 @@ std::optional<std::uint64_t> blocks_of(const Row& row) {
 }  // namespace
 
 std::string idle_blocks_in_words(SomeSeries all, const RunDevice& device, const IdleCosts& costs) {
-  const std::string needs_gpu = "Only a GPU can say which cap is fastest.";
+  constexpr const char* needs_gpu = "Only a GPU can say which cap is fastest.";
   const std::vector<IdleRow> rows = worst_rows(all, device, costs);
   if (rows.empty()) return needs_gpu;
   const IdleRow& worst = rows.front();
-  if (worst.idle() == 0) return "No block was idle. " + needs_gpu;
+  if (worst.idle() == 0) return fmt::format("No block was idle. {}", needs_gpu);
   const std::optional<std::uint64_t> blocks = blocks_of(*worst.row);
   return capitalised(fmt::format(
       "{} leaves up to {}{} blocks idle, with no work to do. {} {}",
