@@ -14,7 +14,7 @@
 namespace gridfit {
 namespace {
 
-/// One for each benchmark, since a kernel's first policy is the quickest.
+/// One for each benchmark, so that none finds the policies of another in its cache.
 template <int benchmark>
 __global__ void nothing(Count) {}
 

@@ -71,12 +71,17 @@ results(
 );
 for (const format of ['table', 'markdown', 'csv', 'html'])
   compare(`report of 100,000 rows as ${format}`, ['results.json'], 'report', '--format', format);
-results(200000, (i) => `k${Math.floor(i / 20)}`);
+results(
+  200000,
+  (i) => `k${Math.floor(i / 20)}`,
+  (i) => ({ repetition_index: i % 20 }),
+);
 compare('gate of 10,000 benchmarks of 20', ['results.json', 'results.json'], 'gate');
 results(
   40000,
   (i) => `k${Math.floor(i / 20)}/policy:${i % 2 ? 2 : 8}`,
   (i) => ({
+    repetition_index: Math.floor((i % 20) / 2),
     kernel_key: `k${Math.floor(i / 20)}`,
     grid: 1 + (i % 2),
     max_blocks_per_cu: i % 2 ? 2 : 8,
