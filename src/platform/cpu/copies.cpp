@@ -3,6 +3,7 @@
 #include "queues.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <cstring>
 
 namespace gridfit::cpu {
@@ -15,13 +16,30 @@ hipError_t check_range(const void* address, std::size_t bytes) {
   return fail(hipErrorInvalidValue, "the range is null or runs past the end of its allocation");
 }
 
+template <class Word>
+bool store_as_one(void* to, const void* from, std::size_t bytes) {
+  if (bytes != sizeof(Word) || reinterpret_cast<std::uintptr_t>(to) % sizeof(Word) != 0)
+    return false;
+  Word word{};
+  std::memcpy(&word, from, sizeof word);
+  __atomic_store_n(static_cast<Word*>(to), word, __ATOMIC_RELEASE);
+  return true;
+}
+
+/// The host may poll for a word that a stream copies, as the launch log does for counts.
+void copy_bytes(void* to, const void* from, std::size_t bytes) {
+  if (store_as_one<std::uint32_t>(to, from, bytes) || store_as_one<std::uint64_t>(to, from, bytes))
+    return;
+  std::memmove(to, from, bytes);
+}
+
 hipError_t submit_copy(Queues& queues, void* to, const void* from, std::size_t bytes,
                        hipStream_t stream, bool may_stage) {
   if (bytes == 0) return hipSuccess;
   if (const hipError_t error = check_range(to, bytes)) return error;
   if (const hipError_t error = check_range(from, bytes)) return error;
   if (!may_stage || allocations().room_at(from)) {
-    return queues.submit(stream, {[=] { std::memmove(to, from, bytes); }, {}});
+    return queues.submit(stream, {[=] { copy_bytes(to, from, bytes); }, {}});
   }
   // Pageable memory is staged before the call returns, so the caller may reuse it.
   std::string staged(static_cast<const char*>(from), bytes);
