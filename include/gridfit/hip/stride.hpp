@@ -52,11 +52,12 @@ namespace detail {
 /// tests/machine-code holds that block's instructions to a budget, which this shape is chosen for.
 class LoadedCount {
  public:
-  /// Plain loads, which the compiler repeats after a barrier. With an `else` or a `switch`, LLVM
-  /// would add a flag and a test for each branch.
+  /// Plain loads, which the compiler repeats after a barrier. It drops the first for a 64-bit
+  /// count. With an `else` or a `switch`, LLVM would add a flag and a test for each branch.
   __device__ explicit LoadedCount(const Count& count) : count_(count), bits_(count.capacity) {
-    if (is_stored_in<std::uint32_t>()) bits_ = *static_cast<const Bits32*>(count.address);
-    if (is_stored_in<std::uint64_t>()) bits_ = *static_cast<const Bits64*>(count.address);
+    if (count.storage == Count::Storage::host) return;
+    bits_ = *static_cast<const Bits32*>(count.address);
+    if (has_64_bits()) bits_ = *static_cast<const Bits64*>(count.address);
   }
 
   /// True only for an idle block, and never for block 0, which reports. Clamping can only lower
@@ -80,9 +81,8 @@ class LoadedCount {
   using Bits32 __attribute__((may_alias)) = std::uint32_t;
   using Bits64 __attribute__((may_alias)) = std::uint64_t;
 
-  template <class Bits>
-  __device__ bool is_stored_in() const {
-    return (static_cast<std::uint32_t>(count_.storage) & std::uint32_t{sizeof(Bits)}) != 0;
+  __device__ bool has_64_bits() const {
+    return (static_cast<std::uint32_t>(count_.storage) & std::uint32_t{sizeof(Bits64)}) != 0;
   }
 
   __device__ bool is_negative() const {
@@ -106,6 +106,11 @@ class LoadedCount {
   std::uint64_t bits_;
 };
 
+/// Makes an empty range from a number that is already in a register, which saves setting one.
+struct EmptyAt {
+  std::uint64_t index;
+};
+
 }  // namespace detail
 
 /// The value of a Count, from 0 to its capacity. Thread 0 of block 0 reports it to a LearnedCount.
@@ -125,6 +130,9 @@ class StrideRange {
 #else
   GRIDFIT_HOST_DEVICE StrideRange() : StrideRange(0, 0, 0) {}
 #endif
+  GRIDFIT_HOST_DEVICE explicit StrideRange(detail::EmptyAt empty) : StrideRange() {
+    previous_ = empty.index;
+  }
 
   GRIDFIT_HOST_DEVICE StrideRange(std::uint64_t first, std::uint64_t step, std::uint64_t end)
       : previous_(first - step), pace_{step, end > step ? end - step : 0}, more_(first < end) {}
@@ -183,7 +191,7 @@ __device__ inline StrideRange wave_stride(const Count& rows) {
 /// a block is planned for every 256 rows, so one block would do all of 200.
 __device__ inline StrideRange block_stride(const Count& rows) {
   const detail::LoadedCount loaded(rows);
-  if (loaded.ends_before_block(1)) return {};
+  if (loaded.ends_before_block(1)) return StrideRange(detail::EmptyAt{blockIdx.x});
   return detail::stride(0, 1, loaded.value());
 }
 
