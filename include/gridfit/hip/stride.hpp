@@ -52,12 +52,17 @@ namespace detail {
 /// tests/machine-code holds that block's instructions to a budget, which this shape is chosen for.
 class LoadedCount {
  public:
-  /// Plain loads, which the compiler repeats after a barrier. It drops the first for a 64-bit
-  /// count. With an `else` or a `switch`, LLVM would add a flag and a test for each branch.
+  /// Plain loads, which the compiler repeats after a barrier. With an `else` or a `switch`, LLVM
+  /// would add a flag and a test for each branch.
   __device__ explicit LoadedCount(const Count& count) : count_(count), bits_(count.capacity) {
+#ifdef __CUDA_ARCH__
+    if (is_stored_in<std::uint32_t>()) bits_ = *static_cast<const Bits32*>(count.address);
+#else
+    // LLVM, unlike nvcc, skips this load for a 64-bit count, and more briefly than a test would.
     if (count.storage == Count::Storage::host) return;
     bits_ = *static_cast<const Bits32*>(count.address);
-    if (has_64_bits()) bits_ = *static_cast<const Bits64*>(count.address);
+#endif
+    if (is_stored_in<std::uint64_t>()) bits_ = *static_cast<const Bits64*>(count.address);
   }
 
   /// True only for an idle block, and never for block 0, which reports. Clamping can only lower
@@ -81,8 +86,9 @@ class LoadedCount {
   using Bits32 __attribute__((may_alias)) = std::uint32_t;
   using Bits64 __attribute__((may_alias)) = std::uint64_t;
 
-  __device__ bool has_64_bits() const {
-    return (static_cast<std::uint32_t>(count_.storage) & std::uint32_t{sizeof(Bits64)}) != 0;
+  template <class Bits>
+  __device__ bool is_stored_in() const {
+    return (static_cast<std::uint32_t>(count_.storage) & std::uint32_t{sizeof(Bits)}) != 0;
   }
 
   __device__ bool is_negative() const {

@@ -62,9 +62,9 @@ std::vector<RowLevels> levels_of(std::span<const TimedRow> rows) {
 void judge_by_other_rows(std::span<TimedRow> rows, double alpha) {
   judge_by_samples(rows, alpha);
   const double row_alpha = alpha / static_cast<double>(rows.size());
-  const auto too_few = std::ranges::stable_partition(
-      rows, [&](const TimedRow& row) { return row.of_samples.least_p <= row_alpha; });
-  const std::span<TimedRow> sampled = rows.first(rows.size() - too_few.size());
+  const auto has_enough = [&](const TimedRow& row) { return row.of_samples.least_p <= row_alpha; };
+  const std::span<TimedRow> sampled(rows.begin(),
+                                    std::stable_partition(rows.begin(), rows.end(), has_enough));
   if (sampled.size() < fewest_rows_to_compare) return;
   for (const TimedRow& row : sampled) row.judgement->reopen();
   judge_by_runs(sampled, noise_from_rows(levels_of(sampled)));

@@ -24,7 +24,10 @@ std::string left_out(const std::string& path, const std::string& objection) {
 
 /// Whether `known` already holds what `row` has measured.
 bool repeats(const Row& row, const Row& known) {
-  if (!row.times.empty()) return !std::ranges::search(known.times, row.times).empty();
+  if (!row.times.empty()) {
+    return std::search(known.times.begin(), known.times.end(), row.times.begin(),
+                       row.times.end()) != known.times.end();
+  }
   return std::ranges::any_of(known.parts(), [&](const RunPart& part) {
     return part.aggregate && part.aggregate->mean == row.aggregate->mean &&
            part.aggregate->deviation == row.aggregate->deviation;
