@@ -34,7 +34,11 @@ class InsertOnlyTable {
       slots_.store(slots, std::memory_order_release);
     }
     slots->add(item, replaced);
-    if (replaced == nullptr) ++size_;
+    if (replaced == nullptr) {
+      ++size_;
+    } else {
+      slots->replaced_items.push_back(replaced);
+    }
   }
 
   std::size_t size() const { return size_.load(std::memory_order_relaxed); }
@@ -68,7 +72,10 @@ class InsertOnlyTable {
 
     std::size_t mask;
     std::vector<std::atomic<Item*>> items;
-    const Slots* outgrown;  // Never freed: a reader may still be searching it.
+
+    // Never freed, since a reader may still use them. Kept here, they do not look like leaks.
+    const Slots* outgrown;
+    std::vector<const Item*> replaced_items;
   };
 
   std::atomic<Slots*> slots_{nullptr};

@@ -19,6 +19,7 @@ constexpr std::size_t most_running_on_a_gpu = 2048;
 /// This copy's. Guarded by the process's lock, and never freed.
 struct Timers {
   std::uint32_t forks;
+  const Timers* before_fork;  ///< So that a leak checker finds them.
   std::map<int, std::vector<Stopwatch>> spare;
   std::deque<RunningLaunch> running;
   bool is_exiting = false;
@@ -98,7 +99,7 @@ std::optional<Stopwatch> take_stopwatch(int device) {
   {
     const LockedProcess process;
     is_first = timers == nullptr;
-    if (timers_of(process) == nullptr) timers = new Timers{process->forks};
+    if (timers_of(process) == nullptr) timers = new Timers{process->forks, timers};
     if (is_first) process->log.collectors.push_back(collect_times);
     if (timers->is_exiting) return std::nullopt;
     if (timers->running.size() >= most_running_on_a_gpu && platform() != "cpu") return std::nullopt;

@@ -23,6 +23,7 @@ struct Watching {
   CountPool pool;
   std::vector<LandingPage*> pages;
   std::uint32_t forks;
+  const Watching* before_fork;  ///< So that a leak checker finds it.
 };
 Watching* watching = nullptr;
 
@@ -55,7 +56,7 @@ bool grow_pool() {
   stay_loaded();
   const LockedProcess process;
   if (watching == nullptr) process->log.collectors.push_back(collect_counts);
-  if (pool_of(process) == nullptr) watching = new Watching{{}, {}, process->forks};
+  if (pool_of(process) == nullptr) watching = new Watching{{}, {}, process->forks, watching};
   auto& landings = watching->pages.emplace_back(page.release())->landings;
   watching->pool.add(landings.data(), landings.size());
   return true;

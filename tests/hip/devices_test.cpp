@@ -7,6 +7,7 @@
 #include "support/launch_bounds.hpp"
 
 #include <atomic>
+#include <utility>
 
 namespace {
 std::atomic<std::size_t> allocations{0};
@@ -113,6 +114,18 @@ TEST(Devices, RepeatedPlanAllocatesNothing) {
   plan(nothing, 1 << 20, policy);
   plan(nothing, learned.next(nullptr), policy);
   EXPECT_EQ(allocations, before);
+}
+
+/// The sanitizers' leak check holds the rest: what is forgotten must stay reachable.
+TEST(Devices, ForgottenKernelsAreLearnedAgain) {
+  const Launch first = plan(nothing, 1 << 30);
+  const detail::Site* last = first.receipt.site;
+  for (int unloads = 0; unloads < 20; ++unloads) {
+    forget_kernels();
+    const Launch again = plan(nothing, 1 << 30);
+    EXPECT_EQ(again.grid.x, first.grid.x);
+    EXPECT_NE(std::exchange(last, again.receipt.site), again.receipt.site);
+  }
 }
 
 }  // namespace

@@ -134,6 +134,16 @@ test("a forked child neither hangs, nor repeats or overwrites its parent's launc
   assert.equal(byName('same/log.json')._Z7nothingv.shapes[0].launches, 100);
 });
 
+test("a forked child watches its own counts, and leaks nothing of its parent's", () => {
+  fs.mkdirSync('watched');
+  const env = { GRIDFIT_LOG: 'watched/%p.json', GRIDFIT_TRIAL_CAPS: '8' };
+  succeed('log-scenarios', 'forks-after-launching', env);
+  const idle = fs
+    .readdirSync('watched')
+    .map((file) => readJson(`watched/${file}`).kernels[0].shapes[0].idle_blocks);
+  assert.deepEqual(idle.sort(), [31, 62]);
+});
+
 test('the log is where it was asked for, and holds launches by static destructors', () => {
   assert.equal(logged('changes-folder').shape.launches, 1);
   assert.deepEqual(pick(logged('static-destructor').shape, 'launches idle_blocks'), [2, 62]);

@@ -3,6 +3,7 @@
 #include <gridfit/gridfit.hpp>
 #include <gridfit/hip/resources.hpp>
 
+#include <sched.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -180,6 +181,21 @@ void forks(const Numbers& numbers) {
   busy.join();
 }
 
+/// On one core there are no other threads, so a leak checker can be believed in the child.
+void forks_after_launching(const Numbers&) {
+  cpu_set_t one_core{};
+  CPU_SET(sched_getcpu(), &one_core);
+  if (sched_setaffinity(0, sizeof one_core, &one_core) != 0) std::abort();
+  counts({10});
+  std::cout.flush();
+  int status = 0;
+  if (fork() == 0) {
+    counts({10, 10});
+  } else if (wait(&status) < 0 || status != 0) {
+    std::abort();
+  }
+}
+
 void changes_folder(const Numbers&) {
   if (chdir("/") == 0) gridfit::launch(nothing, 1, nullptr);
 }
@@ -228,6 +244,7 @@ int main(int argc, char** argv) try {
       {"drops-on-device", drops_on_device},
       {"says-it-strides", says_it_strides},
       {"forks", forks},
+      {"forks-after-launching", forks_after_launching},
       {"changes-folder", changes_folder},
       {"static-destructor", static_destructor},
       {"killed-while-writing", killed_while_writing},

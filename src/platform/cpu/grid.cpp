@@ -169,7 +169,7 @@ BlockRunner& this_threads_runner() {
 /// A thread for each core but one. The thread that waits for a job is the last.
 class Workers {
  public:
-  Workers() {
+  explicit Workers(const Workers* before_fork) : before_fork_(before_fork) {
     cpu_set_t cores;
     const int count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
     for (int i = 1; i < count; ++i) std::thread([this] { serve(); }).detach();
@@ -180,7 +180,8 @@ class Workers {
     static Workers* workers = nullptr;
     static unsigned forks = 0;
     const unsigned forks_now = process_wide<Locks>().forks;
-    if (std::exchange(forks, forks_now) != forks_now || workers == nullptr) workers = new Workers;
+    if (std::exchange(forks, forks_now) != forks_now || workers == nullptr)
+      workers = new Workers(workers);
     return *workers;
   }
 
@@ -213,6 +214,7 @@ class Workers {
     }
   }
 
+  [[maybe_unused]] const Workers* before_fork_;  ///< So that a leak checker finds them.
   std::mutex mutex_;
   std::condition_variable posted_;
   std::condition_variable left_;
