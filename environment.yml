@@ -7,6 +7,7 @@ dependencies:
   - binutils
   - cmake
   - gxx=13 # The newest that the compilers of both ROCm 6 and CUDA 12.4 work with.
+  - make # For the user's own CMake project.
   - ninja
   - pkg-config
 

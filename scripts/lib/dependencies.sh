@@ -1,11 +1,12 @@
 # shellcheck shell=bash
 # What each system calls the things that cmake/Dependencies.cmake and build.sh can find missing.
+# Make comes with Ninja, since the user's own CMake project will look for it.
 
 package_names='
                 Debian,Ubuntu                                           RHEL,EPEL               SLES
 compiler        g++                                                     gcc-c++                 gcc-c++
 CMake           cmake                                                   cmake                   cmake
-Ninja           ninja-build                                             ninja-build             ninja
+Ninja           ninja-build,make                                        ninja-build,make        ninja,make
 pkg-config      pkg-config                                              pkgconf-pkg-config      pkg-config
 Benchmark       libbenchmark-dev                                        google-benchmark-devel  benchmark-devel
 Boost.Context   libboost-context-dev                                    boost-devel             libboost_context-devel

@@ -6,7 +6,16 @@ const fs = require('node:fs');
 const path = require('node:path');
 const test = require('node:test');
 const { needsClang, compile } = require('../support/binaries.js');
-const { root, bin, gridfit, run, succeed, write, read } = require('../support/gridfit.js');
+const {
+  root,
+  bin,
+  gridfit,
+  needsProgram,
+  run,
+  succeed,
+  write,
+  read,
+} = require('../support/gridfit.js');
 
 const filesIn = (folder) =>
   succeed('find', [`${root}/${folder}`, '-type', 'f'])
@@ -109,9 +118,10 @@ function checkLinks(page) {
 test('the manual is true', async (t) => {
   setTheScene();
   for (const page of pages) {
-    await t.test(path.basename(page), () => {
+    const builds = page.endsWith('walkthrough.md');
+    await t.test(path.basename(page), builds ? needsProgram('make') : {}, () => {
       checkLinks(page);
-      if (page.endsWith('walkthrough.md')) walkThrough(page);
+      if (builds) walkThrough(page);
       else checkBlocks(page, (command, shown) => runCommand(t, command, shown));
     });
   }

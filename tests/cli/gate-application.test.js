@@ -6,6 +6,7 @@ const test = require('node:test');
 const {
   gridfit,
   json,
+  needsProgram,
   refused,
   succeed,
   pick,
@@ -72,11 +73,15 @@ test('what needs a shell, or another mode, is refused', () => {
   refused('gate --run true true --metric x', /--metric is for an application with --application/);
 });
 
-test('results record their commit, and a benchmark that is not optimised gets a warning', () => {
-  const sweep = 'sweep --bench troubled-bench --max-size 1K --repetitions 1 --out results.json';
+const sweep = 'sweep --bench troubled-bench --max-size 1K --repetitions 1 --out results.json';
+
+test('results need no repository, and a benchmark that is not optimised gets a warning', () => {
   gridfit(sweep, { env: { GIT_CEILING_DIRECTORIES: fs.realpathSync('..') } });
   assert.equal(readJson('results.json').context.commit, undefined);
   assert.match(json('gate results.json results.json', { status: 3 }).warnings[0], /optimisation/);
+});
+
+test('results record their commit', needsProgram('git'), () => {
   succeed('git', 'init --quiet');
   succeed('git', '-c user.name=a -c user.email=a@example.invalid commit -q --allow-empty -m first');
   const commit = succeed('git', 'rev-parse HEAD').trim();

@@ -99,6 +99,12 @@ test('without Ninja, Make builds', () =>
     /-G Unix Makefiles/,
   ));
 
+test("with neither, both are installed, since the user's own project looks for Make", () =>
+  assert.match(
+    machine({ programs: { ...withApt, ninja: null } })('scripts/run').calls,
+    /--no-install-recommends ninja-build make /,
+  ));
+
 test("the user's flags come last, and new ones configure again", () => {
   const here = machine({ programs: { hipcc: '' } });
   here('scripts/run -DGRIDFIT_PLATFORM=amd');

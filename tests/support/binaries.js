@@ -1,13 +1,10 @@
 // Compiles tests/data/binaries/kernels.hip into each kind of container.
 'use strict';
 
-const { spawnSync } = require('node:child_process');
 const zlib = require('node:zlib');
-const { root, succeed, words, write } = require('./gridfit.js');
+const { root, needsProgram, succeed, words, write } = require('./gridfit.js');
 
-const needsClang = {
-  skip: Boolean(spawnSync('clang-22', ['--version']).error) && 'clang-22 is not installed',
-};
+const needsClang = needsProgram('clang-22');
 
 function compile(name, flags, env) {
   succeed(

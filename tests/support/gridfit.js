@@ -11,6 +11,9 @@ const root = path.resolve(__dirname, '../..');
 const bin = path.resolve(process.env.GRIDFIT_BIN ?? `${root}/build/cpu/bin`);
 const corpus = process.env.GRIDFIT_CORPUS && path.resolve(process.env.GRIDFIT_CORPUS);
 const needsCorpus = { skip: !corpus && 'GRIDFIT_CORPUS is not set' };
+const needsProgram = (name) => ({
+  skip: Boolean(spawnSync(name, ['--version']).error) && `${name} is not installed`,
+});
 
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'gridfit-test-'));
 process.on('exit', () => fs.rmSync(scratch, { recursive: true }));
@@ -108,6 +111,7 @@ module.exports = {
   bin,
   corpus,
   needsCorpus,
+  needsProgram,
   words,
   run,
   succeed,
