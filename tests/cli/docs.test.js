@@ -76,7 +76,10 @@ function walkThrough(page) {
   const script = steps.map(({ command }) => `${command}\n[ $? = 0 ] || exit 1; printf '\\0'`);
   // As for a reader, the built programs are not on the path, and the device is the usual one.
   const start = 'cd repository; PATH=${PATH#*:}; unset GRIDFIT_CPU_DEVICES';
-  const outputs = succeed('sh', ['-c', [start, ...script].join('\n')]).split('\0');
+  const { status, stdout, stderr } = run('sh', ['-c', [start, ...script].join('\n')]);
+  assert.equal(status, 0, stdout + stderr);
+  assert.doesNotMatch(stderr, /CMake Warning/);
+  const outputs = stdout.split('\0');
   for (const [i, { command, shown }] of steps.entries())
     if (shown !== undefined) assert.equal(outputs[i].trim(), shown.trim(), command);
 }
