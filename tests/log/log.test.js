@@ -135,13 +135,16 @@ test("a forked child neither hangs, nor repeats or overwrites its parent's launc
 });
 
 test("a forked child watches its own counts, and leaks nothing of its parent's", () => {
-  fs.mkdirSync('watched');
-  const env = { GRIDFIT_LOG: 'watched/%p.json', GRIDFIT_TRIAL_CAPS: '8' };
-  succeed('log-scenarios', 'forks-after-launching', env);
-  const idle = fs
-    .readdirSync('watched')
-    .map((file) => readJson(`watched/${file}`).kernels[0].shapes[0].idle_blocks);
-  assert.deepEqual(idle.sort(), [31, 62]);
+  // Timers point at the counts, so only a run without them shows that those stay reachable.
+  for (const [folder, env] of Object.entries({ watched: {}, timed: { GRIDFIT_TRIAL_CAPS: '8' } })) {
+    fs.mkdirSync(folder);
+    const log = `${folder}/%p.json`;
+    succeed('log-scenarios', 'forks-after-launching', { ...env, GRIDFIT_LOG: log });
+    const idle = fs
+      .readdirSync(folder)
+      .map((file) => readJson(`${folder}/${file}`).kernels[0].shapes[0].idle_blocks);
+    assert.deepEqual(idle.sort(), [31, 62]);
+  }
 });
 
 test('the log is where it was asked for, and holds launches by static destructors', () => {
